@@ -1,0 +1,1 @@
+"""Perceptron learners that record every step."""

@@ -1,0 +1,42 @@
+"""Kernels: what stands in for x·z in the dual form."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str = "linear"
+    gamma: float = 1
+    degree: int = 2
+    coef0: Any = 1  # a float, or a Decimal when the points are Decimals
+
+    def __call__(self, A: NDArray[Any], B: NDArray[Any]) -> NDArray[Any]:
+        """The matrix of K(a, b), with a row for each point of A."""
+        if self.name == "rbf":  # exp(−γ‖x − z‖²)
+            return np.exp(-self.gamma * _squared_distances(A, B))
+        products: NDArray[Any] = A @ B.T  # x·z
+        if self.name == "poly":  # (x·z + c)^d
+            return (products + self.coef0) ** self.degree
+        return products
+
+    def diagonal(self, X: Floats) -> Floats:
+        """K(x, x) for each point: its squared length in the feature space."""
+        if self.name == "rbf":
+            return np.ones(len(X))
+        squares: Floats = np.einsum("ij,ij->i", X, X)
+        return (squares + self.coef0) ** self.degree if self.name == "poly" else squares
+
+
+def _squared_distances(A: Floats, B: Floats) -> Floats:
+    # Differences, not ‖x‖² − 2x·z + ‖z‖², which loses the distance between close points far from the origin.
+    with np.errstate(over="ignore"):
+        if A.shape[1] <= 8:
+            return sum(((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)), np.zeros((len(A), len(B))))
+        gaps = (B - a for a in A)
+        return np.array([np.einsum("ij,ij->i", gap, gap) for gap in gaps]).reshape(len(A), len(B))

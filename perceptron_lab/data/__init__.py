@@ -1,0 +1,1 @@
+"""Data: reading people's tables, and the datasets that come with the lab."""
