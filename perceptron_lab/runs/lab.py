@@ -1,0 +1,58 @@
+"""Data and settings together: what a page shows, a saved lab stores and an export writes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from perceptron_core.analysis import Analysis, analyse_problem
+from perceptron_core.errors import InputError
+from perceptron_core.options import Option
+from perceptron_core.problem import Problem
+from perceptron_core.recording import Recording
+from perceptron_core.settings import Settings
+from perceptron_core.training import pose, run
+from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.data.prepare import split, standardised
+
+PREPARATION = {"standardise": Option("flag", False), "hold_out": Option("number", 0.0, low=0, high=0.9)}
+
+
+@dataclass(frozen=True, eq=False)
+class Lab:
+    """`dataset` and `test_file` are as they were given; `training` and `test` are what the run sees."""
+
+    dataset: Dataset
+    settings: Settings = Settings()  # noqa: RUF009 (it is frozen)
+    test_file: Dataset | None = None
+    standardise: bool = False
+    hold_out: float = 0.0
+
+    @property
+    def training(self) -> Dataset:
+        return self._prepared[0]
+
+    @property
+    def test(self) -> Dataset | None:
+        return self._prepared[1]
+
+    @cached_property
+    def problem(self) -> Problem:
+        data = self.training
+        if len(data.classes) > 2 and self.settings.algorithm != "multiclass":
+            raise InputError("choose_classes", label=data.label, classes=data.classes)
+        return pose(data.X, data.y, self.settings)
+
+    @cached_property
+    def trace(self) -> Recording:
+        """Its labels are the dataset's class numbers, so `trace.error_rate(test.X, test.y)` works."""
+        return run(self.problem)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyse_problem(self.problem)
+
+    @cached_property
+    def _prepared(self) -> tuple[Dataset, Dataset | None]:
+        training, test = self.dataset, self.test_file
+        if self.hold_out and test is None:
+            training, test = split(training, self.hold_out, self.settings.seed)
+        return standardised(training, test) if self.standardise else (training, test)
