@@ -1,0 +1,84 @@
+"""Leaving out the rows that are not points, and saying which and why."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_core.arrays import Bools
+from perceptron_core.errors import InputError
+from perceptron_lab.data.grid import SPACES
+from perceptron_lab.data.table import Table, shortened
+from perceptron_lab.data.vocabulary import is_missing, names_a_total
+from perceptron_lab.language import Notice
+
+_NAMED_ONE_BY_ONE = 5
+_FOOTER_ROWS = 5
+
+
+class Sieve:
+    """A table that loses rows, with the record of each loss."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.dropped: list[int] = []
+        self.notices: list[Notice] = []
+
+    def drop(self, unwanted: Bools, why: Callable[[int], Notice]) -> None:
+        """`why` words the reason for one row. Past the first few, the rows are only listed."""
+        rows = np.flatnonzero(unwanted)
+        self.notices += [why(row) for row in rows[:_NAMED_ONE_BY_ONE]]
+        if rest := self.table.grid.rows[rows[_NAMED_ONE_BY_ONE:]].tolist():
+            self.notices.append(Notice("rows_likewise", {"count": len(rest), "rows": shortened(rest, 20)}))
+        self._remove(unwanted)
+
+    def drop_together(self, unwanted: Bools, code: str, **values: object) -> None:
+        if rows := self.table.grid.rows[unwanted].tolist():
+            self.notices.append(Notice(code, {"count": len(rows), "rows": shortened(rows), **values}))
+        self._remove(unwanted)
+
+    def drop_non_data(self) -> None:
+        """Remarks, units, repeated headers, totals, and lines whose cells cannot be matched to the columns."""
+        self.drop_together(~self.table.grid.has_number, "rows_without_numbers")
+        self.drop_together(self._totals(), "rows_of_totals")
+        grid, width = self.table.grid, self.table.width
+        if grid.separator is None:
+            return
+        misfits = grid.filled[:, grid.columns > width].sum(axis=1) > 0
+        if grid.separator == SPACES:
+            misfits |= grid.widths < width
+
+        def describe(row: int) -> dict[str, object]:
+            return {"row": int(grid.rows[row]), "found": int(grid.widths[row]), "expected": width}
+
+        # So many uneven rows are a wrong separator or a decimal comma, and the even ones cannot be trusted either.
+        if misfits.sum() > max(2, len(misfits) / 5):
+            raise InputError("rows_uneven", **describe(int(misfits.argmax())))
+        self.drop(misfits, lambda row: Notice("row_uneven", describe(row)))
+
+    def drop_gaps(self, gaps: Bools, columns: list[int]) -> None:
+        """`gaps` marks the unusable cells, with a column for each of `columns`."""
+        table = self.table
+
+        def why(row: int) -> Notice:
+            column = columns[int(gaps[row].argmax())]
+            value = table.grid.cell(row, column)
+            code = "row_cell_empty" if not value else "row_cell_missing" if is_missing(value) else "row_cell_text"
+            return Notice(code, {"row": int(table.grid.rows[row]), "column": table.place(column), "value": value[:40]})
+
+        self.drop(gaps.sum(axis=1) > 0, why)
+
+    def _totals(self) -> Bools:
+        grid = self.table.grid
+        totals = np.zeros(len(grid.rows), dtype=np.bool_)
+        for row in range(max(len(totals) - _FOOTER_ROWS, 0), len(totals)):
+            column = int(grid.filled[row].argmax())
+            # "Average" may be a class, but then other rows have it too.
+            if names_a_total(cell := grid.cell(row, column)):
+                totals[row] = (grid.column(column) == cell).sum() == 1
+        return totals
+
+    def _remove(self, unwanted: Bools) -> None:
+        if unwanted.any():
+            self.dropped += self.table.grid.rows[unwanted].tolist()
+            self.table = replace(self.table, grid=self.table.grid.with_rows(~unwanted))

@@ -1,0 +1,195 @@
+"""Finding the table among a sheet's cells: its header, its rows, and the titles above it."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from perceptron_core.arrays import Bools, Floats
+from perceptron_core.errors import InputError
+from perceptron_lab.data.grid import SPACES, Grid, column_letter
+from perceptron_lab.data.limits import MAX_ROWS
+from perceptron_lab.data.vocabulary import DASHES, folded, is_missing, is_y, names_a_label
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The rows below the header, before any column has a role. A column without a name goes by its letter."""
+
+    grid: Grid
+    columns: tuple[str, ...]
+    headings: tuple[str, ...]  # The header's cells as typed: empty or repeated ones too.
+    header_row: int | None
+    title_rows: tuple[int, ...]
+    width: int  # How many cells a row of a text file should have.
+    name: str = ""
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    @property
+    def header(self) -> bool:
+        return self.header_row is not None
+
+    @property
+    def numeric(self) -> Bools:
+        """The columns that hold a number in at least half of the rows with any."""
+        counts = self.grid.is_number.sum(axis=0)
+        return np.asarray(2 * counts >= max(self.grid.has_number.sum(), 1))
+
+    @property
+    def numeric_columns(self) -> tuple[str, ...]:
+        return tuple(self.columns[column] for column in np.flatnonzero(self.numeric))
+
+    def preview(self, rows: int = 10) -> pd.DataFrame:
+        """The first rows as text, indexed by their numbers in the file."""
+        top = self.grid.with_rows(slice(rows))
+        return pd.DataFrame([top.row(row) for row in range(len(top.rows))], top.rows, list(self.columns), "str")
+
+    def find(self, wanted: str) -> int:
+        """The column with this name, or with this number in the file."""
+        if wanted in self.columns:
+            return self.columns.index(wanted)
+        for aliases in (self.columns, map(str, self.grid.columns)):
+            if folded(wanted) in (keys := [folded(alias) for alias in aliases]):
+                return keys.index(folded(wanted))
+        raise InputError("column_unknown", column=wanted, columns=shortened(self.columns))
+
+    def place(self, column: int) -> str:
+        """A column as a message names it: "density (B)"."""
+        name, letter = self.columns[column], column_letter(self.grid.columns[column])
+        return name if name == letter else f"{name} ({letter})"
+
+
+def find_table(grid: Grid, header: bool | None) -> Table:
+    if not grid.at.size:
+        return Table(grid, (), (), None, (), 0)
+    shape = _Shape(grid)
+    top = None if header is False else shape.header_row()
+    if top is None and header:
+        top = shape.first_row()
+    start = shape.first_row() if top is None else top + 1
+    body = grid.with_rows(slice(start, None))
+    if len(body.rows) > MAX_ROWS:
+        raise InputError("file_too_many_rows", limit=MAX_ROWS)
+
+    headings = [""] * len(grid.columns) if top is None else shape.headings(top)
+    used = body.filled.any(axis=0) | np.array([heading != "" for heading in headings])
+    body = body if used.all() else body.with_columns(used)
+    kept = tuple(heading for heading, is_used in zip(headings, used, strict=True) if is_used)
+    names = _unique([heading or column_letter(column) for heading, column in zip(kept, body.columns, strict=True)])
+    titles = tuple(grid.rows[: start if top is None else top].tolist())
+    table = Table(body, names, kept, None, titles, shape.width)
+    if top is None:
+        return table
+    return replace(table, header_row=int(grid.rows[top]), width=max(shape.width, int(grid.widths[top])))
+
+
+def counts_rows(values: Floats) -> bool:
+    """Whether the values go 1, 2, 3, … or 0, 1, 2, …"""
+    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def shortened(items: tuple[object, ...] | list[str] | list[int], limit: int = 12) -> list[object]:
+    return [*items[:limit], "…"] if len(items) > limit else list(items)
+
+
+class _Shape:
+    """What a typical row of data looks like. A header and titles are the rows above that do not."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        counts = grid.filled.sum(axis=1)
+        rows = grid.has_number if grid.has_number.any() else counts > 0
+        rows_by_count = np.bincount(counts[rows])
+        self.typical = rows & (counts >= (rows_by_count * np.arange(len(rows_by_count)) ** 2).argmax())
+        half = self.typical.sum() / 2
+        self.core = grid.filled[self.typical].sum(axis=0) >= half
+        self.numeric = self.core & (grid.is_number[self.typical].sum(axis=0) >= half)
+        self.width = int(np.bincount(grid.widths[rows & (2 * counts > self.core.sum())], minlength=1).argmax())
+        complete = grid.is_number[:, self.numeric].all(axis=1) & grid.filled[:, self.core].all(axis=1)
+        self.first_complete = int(complete.argmax() if complete.any() else self.typical.argmax())
+
+    def first_row(self) -> int:
+        """The first row that fills most of the table's columns."""
+        return int((2 * self.grid.filled[:, self.core].sum(axis=1) > self.core.sum()).argmax())
+
+    def header_row(self) -> int | None:
+        """Of the rows that could be the header, the fullest; then one that names a label; then the lowest."""
+        last = self.first_complete
+        wordy = np.flatnonzero(~self.grid.has_number[:last])[-20:].tolist()
+        rows = [row for row in {*wordy, *range(max(last - 3, 0), last + 1)} if self._could_be_header(row)]
+
+        def rank(row: int) -> tuple[int, bool, int]:
+            cells = self._core_cells(row)
+            return sum(map(bool, cells)), any(map(_names_label, cells)), row
+
+        return max(rows, key=rank, default=None)
+
+    def headings(self, row: int) -> list[str]:
+        cells = [" ".join(cell.split()) for cell in self.grid.row(row)]
+        cells[0] = cells[0].lstrip("# ") or cells[0]
+        if not self._is_short(row):
+            return cells
+        if self._lacks_row_names(row):
+            return ["", *cells[:-1]]
+        if any(map(_names_label, cells)):
+            found, first = int(self.grid.widths[row]), int(self.grid.rows[self.first_complete])
+            raise InputError("header_too_short", row=first, found=self.width, expected=found)
+        return cells
+
+    def _could_be_header(self, row: int) -> bool:
+        grid, cells = self.grid, self._core_cells(row)
+        if grid.separator == SPACES and grid.widths[row] > self.width:
+            return False
+        mostly_filled = 2 * sum(map(bool, cells)) > len(cells)
+        for column, cell in zip(np.flatnonzero(self.core).tolist(), cells, strict=True):
+            if _names_label(cell) and (mostly_filled or cell == cells[-1]) and not self._recurs(row, column):
+                return True
+        if self._is_short(row) and not self._lacks_row_names(row):
+            return False
+        if grid.is_number[row, self.numeric].any():
+            return self._numbers_the_columns(row)
+        names = [cell for cell, numeric in zip(cells, self.numeric[self.core], strict=True) if numeric] or cells
+        return mostly_filled and not all(is_missing(name) or name in DASHES for name in names)
+
+    def _numbers_the_columns(self, row: int) -> bool:
+        """0, 1, 2, … as pandas heads columns without names, unless it may be a row of the data."""
+        columns = np.flatnonzero(self.core & self.grid.filled[row])
+        values = self.grid.numbers[row, columns]
+        enough = len(values) > 2 and self.typical.sum() > 3
+        return bool(enough and counts_rows(values) and values[0] == 0 and not self._recurs(row, columns[-1]))
+
+    def _recurs(self, row: int, column: int) -> bool:
+        below = self.typical & (np.arange(len(self.typical)) > row)
+        if self.grid.is_number[row, column]:
+            return bool((self.grid.numbers[below, column] == self.grid.numbers[row, column]).any())
+        cells = self.grid.column(column)[below]
+        return bool((cells.str.lower() == self.grid.cell(row, column).lower()).any())
+
+    def _is_short(self, row: int) -> bool:
+        return bool(self.grid.widths[row] < self.width and self.grid.widths[row] < self.grid.columns[self.core].max())
+
+    def _lacks_row_names(self, row: int) -> bool:
+        """R, and a printed DataFrame, give the column of row numbers no heading."""
+        return self.grid.widths[row] == self.width - 1 and counts_rows(self.grid.numbers[self.typical, 0])
+
+    def _core_cells(self, row: int) -> list[str]:
+        return [cell for cell, in_core in zip(self.grid.row(row), self.core, strict=True) if in_core]
+
+
+def _names_label(cell: str) -> bool:
+    return names_a_label(cell) or is_y(cell)
+
+
+def _unique(names: list[str]) -> tuple[str, ...]:
+    seen: Counter[str] = Counter()
+    unique: dict[str, None] = {}
+    for name in names:
+        candidate = name
+        while candidate in unique:
+            seen[name] += 1
+            candidate = f"{name}.{seen[name] + 1}"
+        unique[candidate] = None
+    return tuple(unique)
