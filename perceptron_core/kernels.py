@@ -1,12 +1,17 @@
 """Kernels: what stands in for x·z in the dual form."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_core.arrays import Floats
+
+GRAM_CACHE_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,19 @@ class Kernel:
         if self.name == "poly":  # (x·z + c)^d
             return (products + self.coef0) ** self.degree
         return products
+
+    def gram_rows(self, X: Floats) -> Callable[[int], Floats]:
+        """G[i] for any i, computed on demand: the whole matrix of 20,000 rows would take 3.2 GB."""
+
+        @lru_cache(maxsize=GRAM_CACHE_BYTES // (8 * len(X) + 300))
+        def gram_row(i: int) -> Floats:
+            row: Floats = self(X[i : i + 1], X)[0]
+            return row
+
+        return gram_row
+
+    def on_decimals(self) -> "Kernel":
+        return replace(self, coef0=Decimal(repr(self.coef0)))
 
     def diagonal(self, X: Floats) -> Floats:
         """K(x, x) for each point: its squared length in the feature space."""

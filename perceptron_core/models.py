@@ -1,6 +1,6 @@
 """What a learner holds at one step: something that gives each point a score."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Protocol
 
@@ -118,9 +118,8 @@ class KernelSum:
         rows, steps = pencil.in_doubt(scores, magnitudes, operations, constants, X, self.support)
         if len(rows):
             with pencil.lossless():
-                exact_kernel = replace(kernel, coef0=Decimal(repr(kernel.coef0)))
                 distinct, places = np.unique(rows, return_inverse=True)
-                K = exact_kernel(pencil.decimals(X[distinct]), pencil.decimals(self.support))[places]
+                K = kernel.on_decimals()(pencil.decimals(X[distinct]), pencil.decimals(self.support))[places]
                 sums = ((K + self.bias) * tallies[steps].astype(np.int64).astype(object)).sum(axis=1)
                 scores[rows, steps] = pencil.floats(Decimal(repr(self.eta)) * sums + Decimal(repr(self.b0)))
         return scores

@@ -19,13 +19,16 @@ Exact = NDArray[Any]  # of Decimals
 
 EPSILON = 2.0**-52
 UNDERFLOW = 1e-290  # below this a float product may have lost digits
-_LOSSLESS = Context(prec=5000, Emax=MAX_EMAX, Emin=MIN_EMIN)
 _FEW = 64  # this many scores are cheap enough to do by pencil without asking
+
+
+def digits(count: int) -> AbstractContextManager[Context]:
+    return localcontext(Context(prec=count, Emax=MAX_EMAX, Emin=MIN_EMIN))
 
 
 def lossless() -> AbstractContextManager[Context]:
     """Inside this, Decimals add and multiply without rounding."""
-    return localcontext(_LOSSLESS)
+    return digits(20_000)
 
 
 def decimals(values: ArrayLike) -> Exact:
@@ -42,7 +45,7 @@ def floats(values: Exact) -> Floats:
 
 
 def quotient(values: ArrayLike, divisor: float) -> Floats:
-    with localcontext(prec=40):
+    with digits(40):
         return floats(decimals(np.atleast_1d(values)) / Decimal(repr(divisor)))
 
 

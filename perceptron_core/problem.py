@@ -1,5 +1,6 @@
 """Data and settings, checked against each other: all that a run starts from."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -53,6 +54,16 @@ class Problem:
             start[:, :-1] = np.reshape(self.settings.w0, (-1, width))
         start[:, -1] = self.settings.b0
         return frozen(start if self.is_multiclass else start[0])
+
+    @cached_property
+    def radius(self) -> float:
+        """R, the greatest ‖x̂‖ in the kernel's feature space; infinite where floats cannot hold it."""
+        bias = not self.settings.no_bias
+        with np.errstate(over="ignore"):
+            square = self.settings.kernel_function.diagonal(self.X).max() + bias
+            if self.is_linear and not 1e-290 < square < math.inf:
+                return float(np.hypot.reduce(self.points(), axis=1).max())
+        return math.sqrt(square)
 
     def points(self, rows: Ints | slice = slice(None)) -> Floats:
         """x̂ for these rows."""

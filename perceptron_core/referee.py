@@ -29,8 +29,7 @@ class Referee:
         self._settled = 0  # how many of the terms `_sum` includes
         self._sum: Any = 0
         settings, (count, width) = problem.settings, problem.X.shape
-        with np.errstate(over="ignore"):
-            self._radius = math.sqrt(settings.kernel_function.diagonal(problem.X).max() + (not settings.no_bias))
+        self._radius = problem.radius
         self._start_length = math.hypot(*problem.start.flat)
         self._rows_at_once = {"batch": count, "multiclass": len(problem.classes)}.get(settings.algorithm, 1)
         self._operations = settings.degree * (width + 2) + self._rows_at_once + 8

@@ -1,12 +1,11 @@
 """`train`: from data and options to a trace."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from perceptron_core.arrays import Floats, as_classes, as_features, as_signs, frozen
+from perceptron_core.arrays import as_classes, as_features, as_signs, frozen
 from perceptron_core.descent import descend
 from perceptron_core.errors import InputError
 from perceptron_core.hindsight import AveragedTrace, PocketTrace
@@ -17,8 +16,6 @@ from perceptron_core.referee import Referee
 from perceptron_core.rules import Batch, Dual, Multiclass, Primal
 from perceptron_core.settings import GRADIENT, Settings
 from perceptron_core.trace import Trace
-
-GRAM_CACHE_BYTES = 200_000_000
 
 
 def train(X: ArrayLike, y: ArrayLike, *, positive: object = None, **options: Any) -> Any:
@@ -67,14 +64,7 @@ def _primal(problem: Problem, referee: Referee) -> Learner:
 
 def _dual(problem: Problem, referee: Referee) -> Learner:
     settings, X = problem.settings, problem.X
-    kernel = settings.kernel_function
-
-    @lru_cache(maxsize=GRAM_CACHE_BYTES // (8 * len(X)))
-    def gram_row(i: int) -> Floats:
-        row: Floats = kernel(X[i : i + 1], X)[0]
-        return row
-
-    rule = Dual(gram_row, problem.y, settings.eta, settings.b0, not settings.no_bias)
+    rule = Dual(settings.kernel_function.gram_rows(X), problem.y, settings.eta, settings.b0, not settings.no_bias)
     return Learner(rule, check_work=3, update_work=3_000 + len(X) * (2 * X.shape[1] + 8))
 
 

@@ -1,0 +1,58 @@
+"""The two inequalities in the proof of Novikoff's theorem, step by step along a run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_core.analysis import Analysis
+from perceptron_core.arrays import Floats
+from perceptron_core.errors import InputError
+from perceptron_core.recording import Recording
+from perceptron_core.rules import Dual
+from perceptron_core.settings import WHOLE_SET, Settings
+from perceptron_core.trace import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """At every step k, floor ≤ along ≤ length ≤ ceiling. The outer two cross at k = (R/γ)²."""
+
+    along: Floats  # ŵₖ·û
+    length: Floats  # ‖ŵₖ‖
+    floor: Floats  # kηγ
+    ceiling: Floats  # √k·ηR
+
+
+def why_no_bound(settings: Settings, analysis: Analysis) -> str | None:
+    """The error code that says why the bound does not apply to such a run, if it does not."""
+    if settings.algorithm in (*WHOLE_SET, "multiclass"):
+        return "bound_not_for_algorithm"
+    if not settings.starts_at_zero:
+        return "bound_needs_zero_start"
+    if not analysis.separable:
+        return "bound_undecided" if analysis.separable is None else "bound_needs_separable"
+    return None
+
+
+def proof(trace: Recording, analysis: Analysis) -> Proof:
+    """`analysis` is that of the trace's own problem."""
+    if reason := why_no_bound(trace.settings, analysis):
+        raise InputError(reason, algorithm=trace.settings.algorithm)
+    if not isinstance(trace, Trace) or analysis.gamma is None or np.shape(analysis.margins) != trace.y.shape:
+        raise InputError("bound_of_other_data")
+    eta, k = trace.settings.eta, np.arange(trace.updates + 1)
+    along = eta * np.append(0, np.asarray(analysis.margins)[trace.updated_rows].cumsum())
+    length = np.hypot.reduce(trace.weights, axis=1) if trace.problem.is_linear else eta * _kernel_lengths(trace)
+    return Proof(along, length, k * eta * analysis.gamma, np.sqrt(k) * eta * analysis.R)
+
+
+def _kernel_lengths(trace: Trace) -> Floats:
+    """With η = 1, ‖ŵ + z‖² = ‖ŵ‖² + ŵ·z + (ŵ + z)·z: each update adds its row's margins before and after."""
+    support, places = np.unique(trace.updated_rows, return_inverse=True)
+    settings, squares = trace.settings, [0.0]
+    rule = Dual(settings.kernel_function.gram_rows(trace.X[support]), trace.y[support], 1, 0, not settings.no_bias)
+    for place in places.tolist():
+        before = rule.margins(slice(place, place + 1)).item()
+        rule.update(place)
+        squares.append(squares[-1] + before + rule.margins(slice(place, place + 1)).item())
+    return np.sqrt(np.maximum(squares, 0))
