@@ -1,0 +1,62 @@
+"""Printable problems: one HTML file, a page for each, that needs nothing else to open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from perceptron_core.options import Option
+from perceptron_core.settings import OPTIONS
+from perceptron_lab.language import Words
+from perceptron_lab.practice.exercise import Code, Exercise
+from perceptron_lab.practice.generator import MOST_UPDATES, exercises
+from perceptron_lab.practice.questions import closing_questions, opening_questions
+from perceptron_lab.practice.values import bracketed, columns, point_name, state_at, written
+
+COUNT = Option("integer", 30, low=1, high=500)
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("perceptron_lab.practice", "."),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=StrictUndefined,
+)
+_TEMPLATES.globals |= {"point_name": point_name, "bracketed": bracketed, "written": written}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A class's worksheets. `kind` gives their topic, level and order."""
+
+    kind: Code
+    count: int = COUNT.default
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        COUNT.checked("count", self.count)
+        OPTIONS["seed"].checked("seed", self.seed)
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return list(islice(exercises(self.kind, self.seed), self.count))
+
+    def file_names(self, words: Words) -> tuple[str, str]:
+        """For the worksheets and for their key."""
+        order = "" if self.kind.order == "cyclic" else f"-{self.kind.order}"
+        name = f"{self.kind.topic}{order}-level{self.kind.level}-seed{self.seed}-{words.lang}"
+        return f"worksheets-{name}.html", f"answer-key-{name}.xlsx"
+
+
+def worksheets_html(problems: Sequence[Exercise], words: Words) -> str:
+    sheets = [
+        {
+            "exercise": problem,
+            "start": state_at(problem.solution, 0, columns(problem.problem)) if problem.has_steps else {},
+            "questions": opening_questions(problem, words) + closing_questions(problem, words),
+        }
+        for problem in problems
+    ]
+    # Every table has the same number of lines, so that its length gives nothing away.
+    return _TEMPLATES.get_template("worksheets.html.jinja").render(sheets=sheets, words=words, lines=MOST_UPDATES)
