@@ -1,0 +1,172 @@
+"""A run in words: the rules it followed, how it ended, what it returned, and whether the data can be separated."""
+
+from typing import Any
+
+import numpy as np
+
+from perceptron_core.arrays import Floats
+from perceptron_core.errors import InputError
+from perceptron_core.hindsight import AveragedTrace, PocketTrace
+from perceptron_core.novikoff import why_no_bound
+from perceptron_core.settings import GRADIENT, OPTIONS, Settings, why_unused
+from perceptron_core.trace import Trace
+from perceptron_lab.language import Words, number
+from perceptron_lab.runs.lab import Lab
+from perceptron_lab.runs.notation import ROUNDED_DIGITS, digits_for, listed, point, short_vector
+from perceptron_lab.runs.spelling import spell
+
+_ALWAYS_STATED = ("order", "tie", "eta", "kernel", "gamma", "degree", "coef0", "punish", "hidden", "activation")
+_VERDICTS = {True: "separable", False: "inseparable", None: "undecided"}
+
+
+def convention_line(settings: Settings, words: Words) -> str:
+    """What a reader needs in order to repeat the run by hand."""
+    stated = {*_ALWAYS_STATED, *settings.changed()} - {"algorithm"}
+    if settings.order not in ("cyclic", "restart") or settings.algorithm == "mlp":
+        stated.add("seed")
+    if settings.picks:
+        stated.remove("order")
+    parts = [words(f"option.algorithm.{settings.algorithm}")]
+    if settings.convention:
+        parts.append(words(f"outcome.convention.{settings.convention}"))
+    names = [name for name in OPTIONS if name in stated and not why_unused(name, vars(settings))]
+    return " · ".join(parts + [_setting(name, getattr(settings, name), words) for name in names])
+
+
+def ending(lab: Lab, words: Words) -> str:
+    """Why the run stopped, and what that does and does not show."""
+    trace = lab.trace
+    updates = words("outcome.updates", count=trace.updates)
+    epochs = words("outcome.epochs", count=trace.epochs)
+    if trace.stop == "converged":
+        key = "converged_mean" if isinstance(trace, AveragedTrace) else "converged"
+        return words(f"outcome.{key if trace.updates else 'right_from_start'}", updates=updates, epochs=epochs)
+    if isinstance(trace, Trace) and trace.period is not None:
+        first = words("outcome.cycle", count=trace.period, step=trace.updates, start=trace.cycle_start)
+        second = _standing(lab, words) if isinstance(trace, PocketTrace) else _verdict(lab, False, words)
+    elif trace.stop != "limit":
+        first, second = words(f"outcome.stop.{trace.stop}", updates=updates, epochs=epochs), _standing(lab, words)
+    else:
+        first, second = words("outcome.stop.limit", updates=updates), _after_cap(lab, words)
+    return words("outcome.sentences", first=first, second=second)
+
+
+def result(lab: Lab, words: Words) -> list[str]:
+    """The returned model, the three counters and any test error, a line each."""
+    trace, digits = lab.trace, digits_for(lab.settings.algorithm)
+    if lab.problem.is_multiclass:
+        lines = [
+            words("outcome.class_model", name=name, model=_equations({"w": w, "b": b}, digits))
+            for name, w, b in zip(class_names(lab), trace.w, trace.b, strict=True)
+        ]
+    else:
+        model = _equations({"α": trace.alpha, "w": trace.w, "b": trace.b}, digits)
+        lines = [words("outcome.model", model=model)] if model else []
+    counters = {"updates": trace.updates, "checks": trace.checks, "epochs": trace.epochs}
+    lines.append(words("outcome.counters", **counters, errors=trace.errors, rows=len(trace.y)))
+    if lab.test is not None:
+        share, rows = trace.error_rate(lab.test.X, lab.test.y), len(lab.test.y)
+        lines.append(words("outcome.test_error", errors=round(share * rows), rows=rows, percent=percent(share)))
+    return lines
+
+
+def separability(lab: Lab, words: Words) -> list[str]:
+    """The verdict, its evidence, R and γ, and Novikoff's bound or why there is none."""
+    found = lab.analysis
+    lines = [_verdict(lab, found.separable, words), *_evidence(lab, words)]
+    lines.append(words("outcome.radius", R=_figure(found.R)))
+    if found.gamma is not None:
+        lines.append(words("outcome.margin" if found.is_tight else "outcome.loose_margin", gamma=_figure(found.gamma)))
+    if reason := why_no_bound(lab.settings, found):
+        return [*lines, words.explain(InputError(reason, algorithm=lab.settings.algorithm))]
+    bound = found.bound or 0
+    # Rounding must not cut into the whole part, or the figure would no longer be a bound.
+    return [*lines, words("outcome.bound", bound=number(bound, max(ROUNDED_DIGITS, len(f"{bound:.0f}") + 1)))]
+
+
+def class_names(lab: Lab) -> list[str]:
+    """The label of each class that the run knows, in the run's order."""
+    return [lab.training.classes[index] for index in lab.problem.classes]
+
+
+def percent(share: float) -> str:
+    return number(100 * share, 3) + "%"
+
+
+def _setting(name: str, value: Any, words: Words) -> str:
+    kind = OPTIONS[name].kind
+    if kind == "choice":
+        return words(f"outcome.setting.{name}.{value}")
+    if kind == "rows":
+        value = listed(spell(OPTIONS[name], value).split(","))
+    return words(f"outcome.setting.{name}", value=short_vector(value) if kind == "numbers" else value, count=value)
+
+
+def _standing(lab: Lab, words: Words) -> str:
+    """How the returned model does on the training rows."""
+    trace = lab.trace
+    model = words("outcome.returned.mean" if isinstance(trace, AveragedTrace) else "outcome.returned.last")
+    if isinstance(trace, PocketTrace):
+        model = words("outcome.returned.pocket", step=int(trace.pocket_steps[-1]))
+    key = "outcome.errs" if trace.errors else "outcome.errs_nowhere"
+    return words(key, model=model, errors=trace.errors, rows=len(trace.y))
+
+
+def _after_cap(lab: Lab, words: Words) -> str:
+    trace = lab.trace
+    if lab.settings.algorithm in GRADIENT or not trace.errors:
+        return _standing(lab, words)
+    if isinstance(trace, AveragedTrace) and not len(trace.mistakes_of(trace.model_at(trace.updates))):
+        return words("outcome.mean_lags", errors=trace.errors, rows=len(trace.y))
+    return words(f"outcome.capped.{_VERDICTS[separable_or_unknown(lab)]}", separable=_sense(lab, words))
+
+
+def separable_or_unknown(lab: Lab) -> bool | None:
+    """A finished run is still reported when the analysis of its data overflows."""
+    try:
+        return lab.analysis.separable
+    except InputError:
+        return None
+
+
+def _verdict(lab: Lab, separable: bool | None, words: Words) -> str:
+    return words(f"outcome.verdict.{_VERDICTS[separable]}", separable=_sense(lab, words))
+
+
+def _sense(lab: Lab, words: Words) -> str:
+    """What "separable" means under these settings."""
+    sense = "plain" if lab.problem.is_linear else "kernel"
+    return words(f"outcome.sense.{sense}{'_no_bias' if lab.settings.no_bias else ''}")
+
+
+def _evidence(lab: Lab, words: Words) -> list[str]:
+    found = lab.analysis
+    if found.separator is not None:
+        plane = _equations({"w": found.separator[:-1], "b": found.separator[-1]}, ROUNDED_DIGITS)
+        return [words("outcome.evidence.separator", plane=plane)]
+    if found.separable is None or found.hull_weights is None:
+        return []
+    weights, y = found.hull_weights, lab.problem.y
+    if found.witness is not None:
+        place = short_vector(found.witness, ROUNDED_DIGITS)
+        positive, negative = _mixture(2 * weights * (y > 0)), _mixture(2 * weights * (y < 0))
+        return [words("outcome.evidence.witness", point=place, positive=positive, negative=negative)]
+    rows = listed([point(row) for row in np.flatnonzero(weights)])
+    return [words("outcome.evidence.support" if found.separable else "outcome.evidence.conflict", rows=rows)]
+
+
+def _mixture(weights: Floats) -> str:
+    terms = [(_figure(weights[row]), point(row)) for row in np.flatnonzero(weights)]
+    return listed([name if share == "1" else share + name for share, name in terms], " + ")
+
+
+def _equations(values: dict[str, Any], digits: int) -> str:
+    return ", ".join(
+        f"{name} = {short_vector(value, digits) if np.ndim(value) else number(value, digits)}"
+        for name, value in values.items()
+        if value is not None
+    )
+
+
+def _figure(value: float) -> str:
+    return number(value, ROUNDED_DIGITS)
