@@ -47,7 +47,7 @@ def guess_features(table: Table, label: int) -> tuple[list[int], list[Notice]]:
     for column, heading in enumerate(table.headings):
         if column == label:
             continue
-        if names_an_id(heading):
+        if _is_named_id(table, column):
             roles["columns_ids"].append(column)
         elif not numeric[column]:
             is_sparse = 2 * grid.filled[:, column].sum() < len(grid.rows)
@@ -85,7 +85,7 @@ def _named_label(table: Table, free: list[int]) -> int | None:
 
 def _outer_label(table: Table, free: list[int]) -> int | None:
     def could_matter(column: int) -> bool:
-        if names_an_id(table.headings[column]) or 2 * table.grid.filled[:, column].sum() < len(table.grid.rows):
+        if _is_named_id(table, column) or 2 * table.grid.filled[:, column].sum() < len(table.grid.rows):
             return False
         if table.numeric[column]:
             return not _numbers_rows(table, column)
@@ -131,6 +131,11 @@ def _few_classes(table: Table, column: int) -> Labels | None:
     return labels if repeats or one_each or labels.are_conventional else None
 
 
+def _is_named_id(table: Table, column: int) -> bool:
+    """An "index" or an "NO" with fractions is a measurement."""
+    return names_an_id(table.headings[column]) and not (table.grid.numbers[:, column] % 1 > 0).any()
+
+
 def _numbers_rows(table: Table, column: int) -> bool:
     """Whether the values only tell the rows apart, even after some rows were sorted or deleted."""
     values = table.grid.numbers[table.grid.is_number[:, column], column]
@@ -144,7 +149,9 @@ def _numbers_rows(table: Table, column: int) -> bool:
         return False
     steps = np.diff(np.sort(values))
     in_order = bool((np.diff(values) > 0).all())
-    if steps.all() and (in_order or len(values) >= 2 * _LONG) and (steps == 1).mean() >= 0.75:
+    # A short run from 20 to 25 is more likely ages than row numbers.
+    telling = len(values) >= 2 * _LONG or (in_order and not 2 < values[0] < 100)
+    if telling and steps.all() and (steps == 1).mean() >= 0.75:
         return True
     if unnamed_first and table.header and steps.all():
         return True

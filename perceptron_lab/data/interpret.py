@@ -55,13 +55,11 @@ def interpret_like(table: Table, model: Reading) -> Reading:
     against_rest = model.positive is not None and model.negative is None
     of_label = []
     for number, key in enumerate(points.labels.keys):
-        if against_rest:
-            of_label.append(int(key == classes[1]))
-        elif key in known:
-            of_label.append(classes.index(key) if key in classes else -1)
-        if key not in known and (not against_rest or classes[1] not in points.labels.keys):
+        # A new class joins "the rest", unless it may be the positive one under another name.
+        if key not in known and not (against_rest and classes[1] in points.labels.keys):
             row, value = _first_row(points, number), points.labels.names[number]
             raise InputError("test_class_unknown", row=row, value=value, classes=shortened(model.labels))
+        of_label.append(classes.index(key) if key in classes else 0 if against_rest else -1)
     meaning = _Meaning(model.dataset.classes, of_label, model.positive, model.negative)
     return _reading(points, meaning, model.dataset)
 
@@ -94,10 +92,10 @@ def _points(table: Table, choices: Choices) -> _Points:
 
     features, label, about_columns = _roles(sieve.table, choices)
     sieve.drop_gaps(~sieve.table.grid.is_number[:, features], features)
+    if not len(sieve.table.grid.rows):
+        raise InputError("no_complete_rows", row=min(sieve.dropped))
     labels = _labels(sieve.table, label)
     missing = labels.of_row < 0
-    if missing.all():
-        raise InputError("no_complete_rows", row=min(sieve.dropped)) if not len(missing) else _no_labels(table, label)
     sieve.drop_gaps(missing[:, None], [label])
     labels = Labels(labels.keys, labels.names, labels.of_row[~missing])
     return _Points(sieve, features, label, labels, notices + about_columns + _thousands(sieve.table, features))
@@ -125,11 +123,9 @@ def _roles(table: Table, choices: Choices) -> tuple[list[int], int, list[Notice]
 def _labels(table: Table, label: int) -> Labels:
     if (labels := read_labels(table.grid, label)) is None:
         raise InputError("label_too_many_values", label=table.place(label), limit=MAX_CLASSES)
+    if not labels.keys:
+        raise InputError("label_column_empty", label=table.place(label))
     return labels
-
-
-def _no_labels(table: Table, label: int) -> InputError:
-    return InputError("label_column_empty", label=table.place(label))
 
 
 def _thousands(table: Table, features: list[int]) -> list[Notice]:

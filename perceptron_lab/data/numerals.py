@@ -26,6 +26,7 @@ _DECORATIONS = (
     (r" ?%$", "e-2"),
 )
 _SPACED_THOUSANDS = r"[-+]?[1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?"
+_MARKED_DIGITS = rf"[-+]?[0-9.,]*,[0-9.]*[0-9]{_EXPONENT}"
 _DIGITS_WITHOUT_WORDS = r"[^a-zA-Z]*[0-9０-９][^a-df-zA-DF-Z]*"
 
 
@@ -41,18 +42,22 @@ class Numerals:
 
 def parse_numbers(texts: "pd.Series[str]", decimal: str | None = None, *, stored: bool = False) -> Numerals:
     """The nearest float to each cell. `stored` cells come from a workbook, whose 1.234 is never a thousand."""
-    nowhere = np.zeros(len(texts), dtype=np.bool_)
     values = _floats(texts, _PLAIN)
-    unusual = np.flatnonzero(np.isnan(values))
-    unusual = unusual[_matching(texts.iloc[unusual], _DIGITS_WITHOUT_WORDS)]
-    tidied = _tidied(texts.iloc[unusual])
-    if decimal != "," and not _matching(tidied, rf"(?:{_WITH_POINT}|{_WITH_COMMA})")[_has(tidied, ",")].any():
-        values[unusual] = _floats(tidied, _PLAIN)
+    odd = np.flatnonzero(np.isnan(values))
+    with_comma = _matching(texts.iloc[odd], _MARKED_DIGITS)
+    odd = odd[~with_comma]
+    odd = odd[_matching(texts.iloc[odd], _DIGITS_WITHOUT_WORDS)]
+    tidied = _tidied(texts.iloc[odd])
+    if decimal != "," and not with_comma.any() and not _matching(tidied, _MARKED_DIGITS).any():
+        values[odd] = _floats(tidied, _PLAIN)
+        nowhere = np.zeros(len(texts), dtype=np.bool_)
         return Numerals(values, nowhere, nowhere)
 
-    order = np.arange(len(texts))
-    order[unusual] = len(texts) + np.arange(len(unusual))
-    return _with_commas(pd.concat([texts, tidied]).iloc[order], decimal, stored)
+    if len(odd):
+        order = np.arange(len(texts))
+        order[odd] = len(texts) + np.arange(len(odd))
+        texts = pd.concat([texts, tidied]).iloc[order]
+    return _with_commas(texts, decimal, stored)
 
 
 def _with_commas(texts: "pd.Series[str]", decimal: str | None, stored: bool) -> Numerals:
@@ -81,7 +86,7 @@ def _with_commas(texts: "pd.Series[str]", decimal: str | None, stored: bool) -> 
 
 
 def _tidied(texts: "pd.Series[str]") -> "pd.Series[str]":
-    if _matching(texts, r"[-+]?[0-9.,]*[0-9]").all():
+    if texts.empty:
         return texts
     if not texts.str.isascii().all():
         texts = texts.str.translate(TO_ASCII)

@@ -112,6 +112,8 @@ def _guess_sheet(book: Workbook, choices: Choices) -> Table:
         except InputError as problem:
             if problem.code == "workbook_damaged":
                 raise
+            if problem.code == "number_ambiguous":
+                return tables[-1]
             problems.append(problem)
     if not tables:
         raise problems[0]

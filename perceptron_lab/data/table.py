@@ -158,13 +158,15 @@ class _Shape:
         """0, 1, 2, … as pandas heads columns without names, unless it may be a row of the data."""
         columns = np.flatnonzero(self.core & self.grid.filled[row])
         values = self.grid.numbers[row, columns]
-        enough = len(values) > 2 and self.typical.sum() > 3
-        return bool(enough and counts_rows(values) and values[0] == 0 and not self._recurs(row, columns[-1]))
+        below = self.grid.numbers[row + 1 :]
+        if len(values) < 3 or len(below) < 4 or values[0] != 0 or not counts_rows(values):
+            return False
+        stands_out = columns[0] > 0 or (below[:, columns[0]] % 1 > 0).mean() > 0.7
+        classes = np.unique(below[:, columns[-1]])
+        return bool(stands_out or (len(classes) <= 2 and values[-1] not in classes))
 
     def _recurs(self, row: int, column: int) -> bool:
         below = self.typical & (np.arange(len(self.typical)) > row)
-        if self.grid.is_number[row, column]:
-            return bool((self.grid.numbers[below, column] == self.grid.numbers[row, column]).any())
         cells = self.grid.column(column)[below]
         return bool((cells.str.lower() == self.grid.cell(row, column).lower()).any())
 

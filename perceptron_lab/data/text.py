@@ -24,6 +24,7 @@ _GUESSED_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _MARKS = ("\t", ";；", "|｜", ",，", ",", "、")
 _WIDE_GAPS = "  "  # Two or more spaces, between cells that may hold single ones.
 _CELL_BREAK = "\x1f"
+_ARROW_TEXT = pd.api.types.pandas_dtype("large_string[pyarrow]")
 
 _NOT_A_TABLE = re.compile(r"\x00|\A\s*(?:%PDF|<[!?a-zA-Z].*>|\{\\rtf|\[?\s*\{\s*\")")
 _NUMBERS_RUN_TOGETHER = re.compile(r"(?:^|\s)[-+−(\[]?[\d.,]*\d[,)]?\s+[-+−]?[\d.,]*\d(?:[\s)\];]|$)")
@@ -66,9 +67,11 @@ def text_grid(text: str, decimal: str | None) -> Grid:
 
 
 def _sample(lines: list[str]) -> list[str]:
-    """The first lines and some from all over the file; fewer of them where they are long."""
-    count = 30 if len(lines) and len(lines[len(lines) // 2]) < 500 else 4
-    return [line[: 30 * MAX_COLUMNS] for line in lines[:count] + lines[count :: len(lines) // count + 1]]
+    """The first lines, some from all over the file, and the longest; fewer of them where they are long."""
+    longest = max(lines, key=len, default="")
+    count = 30 if len(longest) < 500 else 8
+    sample = lines[:count] + lines[count :: len(lines) // count + 1]
+    return [line[: 30 * MAX_COLUMNS] for line in (sample if longest in sample else [*sample, longest])]
 
 
 def _guess_separator(lines: list[str]) -> str:
@@ -85,10 +88,11 @@ def _guess_separator(lines: list[str]) -> str:
     if best is None or not scores[best][0] or any(map(_NUMBERS_RUN_TOGETHER.search, splits[best][0])):
         for gap in (_WIDE_GAPS, SPACES):
             with suppress(InputError):
-                scores[gap] = _score(*_split(lines, gap))
+                splits[gap] = _split(lines, gap)
+                scores[gap] = _score(*splits[gap])
     best = max(scores, key=scores.__getitem__, default=",")
-    if best in splits:
-        build_grid(*splits[best], best[0], None)  # Refuses too many columns before the whole file is split.
+    if best in splits and splits[best][1].max() > MAX_COLUMNS:
+        build_grid(*splits[best], best[0], None)  # Refuses too many filled columns before the whole file is split.
     return best
 
 
@@ -101,23 +105,32 @@ def _score(cells: "pd.Series[str]", widths: Ints) -> tuple[int, int]:
 
 def _split(lines: list[str], marks: str) -> tuple["pd.Series[str]", Ints]:
     """Every row's cells, end to end, and how many each row has."""
-    separator = marks[0]
-    column = pd.Series(lines, dtype="large_string[pyarrow]")
-    if separator == SPACES:
-        # "# x1 x2 y" is how NumPy writes a header.
-        column = column.str.strip().str.replace(r"^# +", "#", regex=True)
-        gap = r"[ \x{a0}\x{3000}]*\t[\s]*|[ \x{a0}\x{3000}]{2,}" if marks == _WIDE_GAPS else r"[\s\x{a0}\x{3000}]+"
-        separator = "\t" if marks == _WIDE_GAPS else SPACES
-        column = column.str.replace(gap, separator, regex=True)
-    else:
-        for mark in marks[1:]:
-            if any(mark in line for line in lines):
-                column = column.str.replace(mark, separator, regex=False)
-    if any('"' in line for line in lines):
-        column = pd.Series(_unquoted(column.tolist(), separator), dtype="large_string[pyarrow]")
-        separator = _CELL_BREAK
-    rows: Any = column.str.split(separator, regex=False).list
+    column, separator = _with_one_separator(pd.Series(lines, dtype="str"), marks)
+    if _holds(column, '"'):
+        if column.str.fullmatch(f'[^"]*(?:"[^"{separator}]*"[^"]*)*').all():
+            column = column.str.replace('"', "", regex=False)  # No quotes shield a separator: the quick way.
+        else:
+            column, separator = pd.Series(_unquoted(column.tolist(), separator), dtype="str"), _CELL_BREAK
+    # As an Arrow type, the lines split without making a Python object of each cell.
+    rows: Any = column.astype(_ARROW_TEXT).str.split(separator, regex=False).list
     return rows.flatten().astype("str").reset_index(drop=True), rows.len().to_numpy(np.int64)
+
+
+def _with_one_separator(lines: "pd.Series[str]", marks: str) -> tuple["pd.Series[str]", str]:
+    is_spaced = marks in (SPACES, _WIDE_GAPS)
+    if is_spaced:
+        # "# x1 x2 y" is how NumPy writes a header.
+        lines = lines.str.strip().str.replace(r"^# +", "#", regex=True)
+    for mark in "\u00a0\u3000" if is_spaced else marks[1:]:
+        if _holds(lines, mark):
+            lines = lines.str.replace(mark, marks[0], regex=False)
+    if marks == _WIDE_GAPS:
+        return lines.str.replace(r"\s{2,}", "\t", regex=True), "\t"
+    return lines.str.replace(r"\s{2,}|\t", SPACES, regex=True) if is_spaced else lines, marks[0]
+
+
+def _holds(lines: "pd.Series[str]", mark: str) -> bool:
+    return bool(lines.str.contains(mark, regex=False).any())
 
 
 def _unquoted(lines: list[str], separator: str) -> list[str]:

@@ -11,9 +11,9 @@ _LABEL = re.compile(
     r"|.*(?:标签|標籤|类别|類別|标记|類標|类标)y?|是否.*|分类|分類|种类|品种|类|结果|输出|期望输出|目标|好瓜"
 )
 _ID = re.compile(
-    r"(?:.*[_.\-])?(?:id|idx|index)|#|№|no\.?|nr\.?|s/?n|row|serial|unnamed:\d+"
+    r"(?:.*[_.\-])?id|idx|index|#|№|no\.?|nr\.?|s/?n|row|serial|unnamed:\d+"
     r"|(?:row|sample|student|serial|case|record|patient|passenger|user|customer)[_.\-]?(?:id|no\.?|(?:code)?number)"
-    r"|.*(?:编号|編號|序号|序號|学号|學號|工号|考号|行号|样本号|id号)|索引|[^a-z]+id"
+    r"|.*(?:编号|編號|序号|序號|学号|學號|工号|考号|行号|样本号|id号)|索引|[^a-z]+id|date|timestamp|.*日期"
 )
 # These name a row's number only when the column counts rows: "sample" may also be a measurement.
 _MAYBE_ID = re.compile(r"i|n|num|number|sample|point|example|student|obs|case|样本|样本点|实例|点")

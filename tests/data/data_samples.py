@@ -61,12 +61,13 @@ def ods(rows, last_cell=""):
     xml += f'<table:table-row table:number-rows-repeated="1000000">{padding}</table:table-row>'
     xml += f"<table:table-row>{padding}{last_cell}</table:table-row>"
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    body = f'<office:spreadsheet><table:table table:name="Data">{xml}</table:table></office:spreadsheet>'
+    sheet = f'<table:table table:name="Data">{xml}</table:table>'
+    body = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest/>",
-            "content.xml": f"<office:document-content {spaces}><office:body>{body}</office:body></office:document-content>",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
         }
     )
 

@@ -54,6 +54,7 @@ FORMS = {
     "pandas index": as_text([["", *ROWS[0]], *([n, *row] for n, row in enumerate(ROWS[1:]))]),
     "pandas numbered columns": as_text([["", 0, 1, 2], *([n, *row] for n, row in enumerate(ROWS[1:]))]),
     "r row names": '"x1" "x2" "y"\n' + "".join(f'"{n}" {a} {b} {y}\n' for n, (a, b, y) in enumerate(ROWS[1:], 1)),
+    "numbered columns": "0,1,2\n" + BODY,
     "years as names": "2019,2020,class\n" + BODY,
     "arff": "@relation r\n@attribute a real\n@attribute b real\n@attribute c {-1,1}\n@data\n" + BODY,
     "label first": "".join(f"{y},{a},{b}\n" for a, b, y in ROWS[1:]),

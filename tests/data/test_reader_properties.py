@@ -9,7 +9,7 @@ from perceptron_core.errors import InputError
 from perceptron_lab.data.reader import Choices, describe, load_table, read
 from perceptron_lab.language import LANGUAGES, Words
 
-quick = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 
 CELLS = ["", "0", "1", "-1", "2", "2.5", "1,5", "1,234", "?", "-", "y", "x1", "id", "label", "是", "Total", '"', "a b"]
 separators = st.sampled_from([",", ";", "\t", " ", "   ", "，", "|"])

@@ -87,6 +87,10 @@ def test_the_limit_on_columns():
     assert refusal(wide(MAX_COLUMNS)).code == "file_too_many_columns"
 
 
+def test_one_very_long_line_among_short_ones_is_refused():
+    assert refusal("0,1\n" * 5001 + "0," * 500_000 + "1\n" + "1,0\n" * 77).code == "file_too_many_columns"
+
+
 def test_the_limits_on_bytes():
     assert refusal(bytes(MAX_BYTES + 1)).code == "file_too_large"
     assert refusal(zipped({"xl/sharedStrings.xml": bytes(MAX_UNPACKED_BYTES + 1)})).code == "workbook_too_large"
