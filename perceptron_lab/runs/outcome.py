@@ -151,12 +151,12 @@ def _evidence(lab: Lab, words: Words) -> list[str]:
         place = short_vector(found.witness, ROUNDED_DIGITS)
         positive, negative = _mixture(2 * weights * (y > 0)), _mixture(2 * weights * (y < 0))
         return [words("outcome.evidence.witness", point=place, positive=positive, negative=negative)]
-    rows = listed([point(row) for row in np.flatnonzero(weights)])
+    rows = listed([point(row) for row in np.flatnonzero(weights).tolist()])
     return [words("outcome.evidence.support" if found.separable else "outcome.evidence.conflict", rows=rows)]
 
 
 def _mixture(weights: Floats) -> str:
-    terms = [(_figure(weights[row]), point(row)) for row in np.flatnonzero(weights)]
+    terms = [(_figure(weights[row]), point(row)) for row in np.flatnonzero(weights).tolist()]
     return listed([name if share == "1" else share + name for share, name in terms], " + ")
 
 

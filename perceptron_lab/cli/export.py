@@ -1,0 +1,38 @@
+"""`perceptron-lab export`: the run as a file, or the whole course as a static site."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from perceptron_core.errors import InputError
+from perceptron_lab.cli.console import say
+from perceptron_lab.cli.opening import open_lab, reading_options
+from perceptron_lab.cli.parts import command, option
+from perceptron_lab.exports import FORMATS
+from perceptron_lab.language import Words
+
+
+@command
+@click.argument("file", type=Path, required=False)
+@option("-o", "--output", phrase="cli.export.output", type=Path, metavar="OUT")
+@option("--course", phrase="cli.export.course", type=Path, metavar="DIR")
+@reading_options
+def export(words: Words, file: Path | None, output: Path | None, course: Path | None, **options: Any) -> None:
+    if file and output and not course:
+        _write_run(file, output, options, words)
+    elif course and all(value is None for value in (file, output, *options.values())):
+        from perceptron_lab.exports.course_site import write_course  # it loads every lesson
+
+        write_course(course)
+    else:
+        raise InputError("cli_export_what")
+    say(words("cli.export.wrote", path=click.format_filename(output or course or "")))
+
+
+def _write_run(file: Path, output: Path, options: dict[str, Any], words: Words) -> None:
+    if output.suffix.lower() not in FORMATS:
+        raise InputError("cli_export_suffix", name=click.format_filename(output), suffixes=list(FORMATS))
+    if output.exists() and any(source and output.samefile(source) for source in (file, options["test"])):
+        raise InputError("cli_export_over_input", name=click.format_filename(output))
+    output.write_bytes(FORMATS[output.suffix.lower()].write(open_lab(file, options, words).lab, words))

@@ -1,0 +1,51 @@
+"""`perceptron-lab train`: how the file was read, the step table and the ending."""
+
+from pathlib import Path
+from typing import Any
+
+from perceptron_core.trace import Trace
+from perceptron_lab.cli.console import say, say_json, say_table
+from perceptron_lab.cli.opening import lab_options, open_lab
+from perceptron_lab.cli.parts import command, json_option
+from perceptron_lab.language import Words
+from perceptron_lab.runs.lab import Lab
+from perceptron_lab.runs.outcome import convention_line, ending, result, separable_or_unknown
+from perceptron_lab.runs.steps import printed_steps
+
+MOST_LINES = 40
+
+
+@command
+@lab_options
+@json_option
+def train(words: Words, file: Path, as_json: bool, **options: Any) -> None:
+    opened = open_lab(file, options, words)
+    lab = opened.lab
+    if as_json:
+        say_json({"data": opened.as_json()} | _run_as_json(lab, words))
+        return
+    table, outcome = printed_steps(lab, words, MOST_LINES), [ending(lab, words), *result(lab, words)]
+    say(*opened.account(words), convention_line(lab.settings, words), "")
+    say_table(table.headings, table.with_gap_line(["…"] * len(table.headings)))
+    if table.gap:
+        say(words("outcome.sentences", first=table.gap, second=words("cli.train.export_for_more")))
+    say("", *outcome)
+
+
+def _run_as_json(lab: Lab, words: Words) -> dict[str, Any]:
+    trace = lab.trace
+    run = {name: getattr(trace, name) for name in ("stop", "updates", "checks", "epochs", "updates_per_epoch")}
+    run |= {"updated_rows": trace.updated_rows + 1, "errors": trace.errors, "w": trace.w, "b": trace.b}
+    if trace.alpha is not None:
+        run["alpha"] = trace.alpha
+    if isinstance(trace, Trace) and trace.period is not None:
+        run["period"] = trace.period
+    if trace.stop == "limit":
+        run["separable"] = separable_or_unknown(lab)
+    if lab.test is not None:
+        run |= {"test_rows": len(lab.test.y), "test_error": trace.error_rate(lab.test.X, lab.test.y)}
+    return run | {
+        "algorithm": lab.settings.algorithm,
+        "convention": lab.settings.convention,
+        "ending": ending(lab, words),
+    }

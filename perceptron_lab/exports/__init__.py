@@ -1,0 +1,34 @@
+"""A run as a file to take away. `FORMATS` gives each suffix's media type and writer."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from perceptron_lab.exports.latex import latex
+from perceptron_lab.exports.markdown import markdown
+from perceptron_lab.exports.script import script
+from perceptron_lab.exports.sheets import csv_steps, workbook
+from perceptron_lab.language import Words
+from perceptron_lab.runs.lab import Lab
+from perceptron_lab.sharing.saved_lab import save
+
+
+class Format(NamedTuple):
+    mime: str
+    write: Callable[[Lab, Words], bytes]
+
+
+def _replay(lab: Lab, words: Words) -> bytes:
+    from perceptron_lab.exports.replay_page import lab_page  # it loads the player, which no other format needs
+
+    return lab_page(lab, words).encode()
+
+
+FORMATS = {
+    ".html": Format("text/html", _replay),
+    ".xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", workbook),
+    ".csv": Format("text/csv", csv_steps),
+    ".md": Format("text/markdown", markdown),
+    ".tex": Format("application/x-tex", latex),
+    ".py": Format("text/x-python", script),
+    ".json": Format("application/json", lambda lab, words: save(lab)),
+}

@@ -1,0 +1,173 @@
+"""The step table, after Li Hang's tables 2.1 and 2.2: a line for the start, and one for each update."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from perceptron_core.arrays import Floats, Ints
+from perceptron_core.descent import DescentTrace
+from perceptron_core.hindsight import AveragedTrace, PocketTrace, mean_after, means
+from perceptron_core.recording import Recording
+from perceptron_core.settings import DUAL, WHOLE_SET
+from perceptron_core.trace import Trace
+from perceptron_lab.language import Words, number, subscript
+from perceptron_lab.runs.lab import Lab
+from perceptron_lab.runs.notation import PENCIL_DIGITS, ROUNDED_DIGITS, listed, point, score_formula, short_vector
+from perceptron_lab.runs.outcome import class_names
+
+MOST_PRINTED_ENTRIES = 5  # of one vector
+MOST_PRINTED_ALPHAS = 10
+MOST_SHEET_ALPHAS = 1_000
+_MOST_FORMULA_FEATURES = 3
+_MOST_HELD_WEIGHTS = 10_000_000  # above this, steps are rebuilt one by one
+
+
+@dataclass(frozen=True)
+class StepTable:
+    """A long table keeps its first and last steps. `gap` then says which are missing, after `gap_at` lines."""
+
+    headings: list[str]
+    lines: list[list[Any]]
+    gap: str | None
+    gap_at: int
+
+    def with_gap_line(self, line: list[Any]) -> list[list[Any]]:
+        return [*self.lines[: self.gap_at], line, *self.lines[self.gap_at :]] if self.gap else self.lines
+
+
+@dataclass(frozen=True, eq=False)
+class _Quantity:
+    """One column in print. In a spreadsheet each of its `parts` is a column."""
+
+    heading: str
+    parts: list[str]
+    values: Floats | Ints  # a row for each step; flat for a single number
+    digits: int = PENCIL_DIGITS
+
+    def printed(self) -> list[str]:
+        if self.values.ndim == 1:
+            return [number(value, self.digits) for value in self.values.tolist()]
+        return [short_vector(values, self.digits, MOST_PRINTED_ENTRIES) for values in self.values]
+
+
+def printed_steps(lab: Lab, words: Words, most_lines: int) -> StepTable:
+    """The table as a book prints it. Every cell is text."""
+    trace, steps = lab.trace, _ends(lab.trace, most_lines)
+    quantities = _quantities(lab, words, steps, MOST_PRINTED_ALPHAS)
+    columns = [("k", [str(step) for step in steps])]
+    if isinstance(trace, Trace):
+        names = [
+            listed([point(row) for row in rows[: MOST_PRINTED_ENTRIES + 1]], most=MOST_PRINTED_ENTRIES)
+            for rows in _mistakes(trace, steps)
+        ]
+        columns.append((words("steps.rows" if trace.settings.algorithm in WHOLE_SET else "steps.row"), names))
+    for quantity, before in zip(quantities, [None, *quantities], strict=False):
+        columns.append((quantity.heading, quantity.printed()))
+        if before and before.heading == "w" and len(before.parts) <= _MOST_FORMULA_FEATURES:
+            pairs = zip(before.values.tolist(), quantity.values.tolist(), strict=True)
+            columns.append(("w·x + b", [score_formula(w, b, quantity.digits) for w, b in pairs]))
+    return _table(columns, steps, words)
+
+
+def sheet_steps(lab: Lab, words: Words, most_cells: int) -> StepTable:
+    """The table with a number to a cell, under the headings that the homework checker reads: row, w1, w2, …, b."""
+    trace = lab.trace
+    most_alphas = min(MOST_SHEET_ALPHAS, most_cells // (trace.updates + 1) - 3)
+    width = 2 + sum(len(quantity.parts) for quantity in _quantities(lab, words, np.zeros(1, np.int64), most_alphas))
+    steps = _ends(trace, max(2, most_cells // width))
+    columns: list[tuple[str, list[Any]]] = [("k", steps.tolist())]
+    if isinstance(trace, Trace):
+        columns.append(("row", [_row_cell(rows) for rows in _mistakes(trace, steps)]))
+    for quantity in _quantities(lab, words, steps, most_alphas):
+        columns += zip(quantity.parts, quantity.values.reshape(len(steps), -1).T.tolist(), strict=True)
+    return _table(columns, steps, words)
+
+
+def _ends(trace: Recording, most_lines: int) -> Ints:
+    steps = np.arange(trace.updates + 1)
+    return steps if len(steps) <= most_lines else np.append(steps[: most_lines // 2], steps[-(most_lines // 2) :])
+
+
+def _table(columns: list[tuple[str, list[Any]]], steps: Ints, words: Words) -> StepTable:
+    headings, cells = zip(*columns, strict=True)
+    at = int((steps == np.arange(len(steps))).sum())
+    gap = words("steps.gap", first=at, last=int(steps[at]) - 1) if at < len(steps) else None
+    return StepTable(list(headings), [list(line) for line in zip(*cells, strict=True)], gap, at)
+
+
+def _mistakes(trace: Trace, steps: Ints) -> list[list[int]]:
+    """The rows whose update led to each step."""
+    rows = trace.updated_rows.tolist()
+    ends = [0, *trace.step_terms.tolist()] if trace.settings.algorithm in WHOLE_SET else [0, *range(len(rows) + 1)]
+    return [rows[ends[step] : ends[step + 1]] for step in steps.tolist()]
+
+
+def _row_cell(rows: list[int]) -> int | str | None:
+    if len(rows) > 1:
+        return listed([str(row + 1) for row in rows[:1_001]], " ", 1_000)  # a spreadsheet cell has its limit
+    return rows[0] + 1 if rows else None
+
+
+def _quantities(lab: Lab, words: Words, steps: Ints, most_alphas: int) -> list[_Quantity]:
+    trace, algorithm = lab.trace, lab.settings.algorithm
+    if isinstance(trace, DescentTrace):
+        errors, losses = trace.history(steps)
+        model = _hyperplane(trace.weights[steps], ROUNDED_DIGITS) if algorithm == "logistic" else []
+        loss = _Quantity(words("steps.loss"), ["loss"], losses, ROUNDED_DIGITS)
+        return [*model, loss, _Quantity(words("steps.errors"), ["errors"], errors)]
+    assert isinstance(trace, Trace)
+    weights = _weights(trace, steps)
+    if algorithm in DUAL:
+        return [*_alphas(trace, steps, most_alphas), _Quantity("b", ["b"], weights[:, -1])]
+    if algorithm == "multiclass":
+        return [_of_class(name, weights[:, index], words) for index, name in enumerate(class_names(lab))]
+    quantities = _hyperplane(weights, PENCIL_DIGITS)
+    if isinstance(trace, PocketTrace):
+        quantities.append(_Quantity(words("steps.errors"), ["errors"], trace.history(steps)[0]))
+        quantities.append(_Quantity(words("steps.pocket"), ["pocket"], trace.pocket_steps[steps]))
+    if isinstance(trace, AveragedTrace):
+        for mean in _hyperplane(_means(trace, steps), ROUNDED_DIGITS):
+            parts = [f"mean_{part}" for part in mean.parts]
+            quantities.append(_Quantity(words("steps.mean", name=mean.heading), parts, mean.values, mean.digits))
+    return quantities
+
+
+def _hyperplane(weights: Floats, digits: int) -> list[_Quantity]:
+    names = [f"w{feature}" for feature in range(1, weights.shape[1])]
+    return [_Quantity("w", names, weights[:, :-1], digits), _Quantity("b", ["b"], weights[:, -1], digits)]
+
+
+def _of_class(name: str, weights: Floats, words: Words) -> _Quantity:
+    parts = [f"{part} [{name}]" for quantity in _hyperplane(weights, PENCIL_DIGITS) for part in quantity.parts]
+    return _Quantity(words("steps.of_class", name=name), parts, weights)
+
+
+def _alphas(trace: Trace, steps: Ints, most: int) -> list[_Quantity]:
+    """A column for each α; with too many rows for that, one column for the α that has just changed."""
+    rows, eta = trace.updated_rows, trace.settings.eta
+    if len(trace.y) <= most:
+        counts = [np.searchsorted(np.flatnonzero(rows == row), steps) for row in range(len(trace.y))]
+        return [_Quantity(f"α{subscript(i)}", [f"alpha{i}"], eta * count) for i, count in enumerate(counts, 1)]
+    by_row = np.argsort(rows, kind="stable")
+    times = np.zeros(len(rows) + 1)
+    times[by_row + 1] = np.arange(1, len(rows) + 1) - np.searchsorted(rows[by_row], rows[by_row])
+    return [_Quantity("αᵢ", ["alpha_of_row"], times[steps] * np.float64(eta))]
+
+
+def _weights(trace: Trace, steps: Ints) -> Floats:
+    if _fits_in_memory(trace):
+        return trace.weights[steps]
+    models: list[Any] = [trace.model_at(step) for step in steps]
+    return np.array([model.weights for model in models])
+
+
+def _means(trace: Trace, steps: Ints) -> Floats:
+    if _fits_in_memory(trace):
+        return means(trace)[steps]
+    planes = [mean_after(trace, checks) for checks in np.append(0, trace.update_checks)[steps].tolist()]
+    return np.array([plane.weights / plane.divisor for plane in planes])
+
+
+def _fits_in_memory(trace: Trace) -> bool:
+    return not trace.problem.is_linear or trace.updates * trace.problem.start.size <= _MOST_HELD_WEIGHTS
