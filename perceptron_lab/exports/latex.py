@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from perceptron_lab.exports.handout import Handout, handout
 from perceptron_lab.exports.plain_text import aligned, one_line, width
@@ -25,13 +26,14 @@ _TEXT = {
 _ENGLISH_QUOTES = str.maketrans({"“": "``", "”": "''"})
 _INDICES = re.compile("([₀-₉ᵢ]+)|([⁽⁾⁰¹²³⁴-⁹]+)")
 _FORMULA_HEADING = re.compile(r"k|w|b|w·x \+ b|α[₀-₉ᵢ]+")
+_PAGE_LINES = 20
 _LINE_WIDTH = 95  # characters across an upright page
 
 
 def latex(lab: Lab, words: Words) -> bytes:
     page = handout(lab, words)
     room = width("   ".join(aligned([page.headings, *page.lines])[0]))
-    paragraphs = [rf"\section*{{{text(page.title)}}}", *map(text, page.before), _table(page), *map(text, page.after)]
+    paragraphs = [rf"\section*{{{text(page.title)}}}", *map(text, page.before), *_tables(page), *map(text, page.after)]
     body = "\n\n".join(paragraphs)
     if body.translate(_ENGLISH_QUOTES).isascii():
         body = body.translate(_ENGLISH_QUOTES)
@@ -41,7 +43,7 @@ def latex(lab: Lab, words: Words) -> bytes:
     preamble = [
         *opening,
         rf"\usepackage[{_paper(room)},margin=2cm]{{geometry}}",
-        r"\usepackage{booktabs,longtable,parskip}",
+        r"\usepackage{booktabs,parskip}",
     ]
     return "\n".join([*preamble, r"\begin{document}", "", body, "", r"\end{document}", ""]).encode()
 
@@ -61,19 +63,21 @@ def _index(index: re.Match[str]) -> str:
     return ("_{" if index[1] else "^{") + unicodedata.normalize("NFKC", index[0]) + "}"
 
 
-def _table(page: Handout) -> str:
+def _tables(page: Handout) -> Iterator[str]:
+    """A plain tabular for each page: it pastes into slides, and unlike a longtable lines up in one pass."""
     headings = [formula(name) if _FORMULA_HEADING.fullmatch(name) else text(name) for name in page.headings]
-    return "\n".join(
-        [
-            rf"\begin{{longtable}}{{{'c' * len(headings)}}}",
-            r"\toprule",
-            " & ".join(headings) + r" \\",
-            r"\midrule\endhead",
-            r"\bottomrule\endfoot",
-            *(" & ".join(map(formula, line)) + r" \\" for line in page.lines),
-            r"\end{longtable}",
-        ]
-    )
+    for first in range(0, len(page.lines), _PAGE_LINES):
+        yield "\n".join(
+            [
+                rf"\begin{{tabular}}{{{'c' * len(headings)}}}",
+                r"\toprule",
+                " & ".join(headings) + r" \\",
+                r"\midrule",
+                *(" & ".join(map(formula, line)) + r" \\" for line in page.lines[first : first + _PAGE_LINES]),
+                r"\bottomrule",
+                r"\end{tabular}",
+            ]
+        )
 
 
 def _paper(characters: int) -> str:

@@ -3,10 +3,14 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
+from perceptron_core import Kernel, pencil
+from perceptron_core.arrays import Floats
 from perceptron_core.settings import OPTIONS, why_unused
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.exports.handout import about_data
@@ -21,6 +25,7 @@ from perceptron_lab.runs.steps import sheet_steps
 MOST_CSV_CELLS = 2_000_000
 MOST_SHEET_CELLS = 100_000
 MOST_GRAM_ROWS = 200
+_MOST_EXACT_PRODUCTS = 500_000
 
 Lines = Iterable[list[Any]]
 
@@ -102,15 +107,18 @@ def _settings(lab: Lab, words: Words) -> Iterator[list[Any]]:
 
 def _gram(lab: Lab, words: Words) -> Iterator[list[Any]]:
     X = lab.training.X[:MOST_GRAM_ROWS]
-    with np.errstate(over="ignore", invalid="ignore"):
-        gram = lab.settings.kernel_function(X, X)
-        # What is left of a sum that cancels is rounding, where a pencil gives 0.
-        noise = (
-            1e-14 * lab.settings.kernel_function(np.abs(X), np.abs(X)) * (lab.settings.kernel_function.name != "rbf")
-        )
-        gram = np.where(np.abs(gram) < noise, 0.0, gram)
     yield ["G", *map(point, range(len(X)))]
-    for row, products in enumerate(gram.tolist()):
+    for row, products in enumerate(_inner_products(lab.settings.kernel_function, X).tolist()):
         yield [point(row), *(product if np.isfinite(product) else "∞" for product in products)]
     if len(X) < len(lab.training.y):
         yield [words("export.rows_left_out", kept=len(X), rows=len(lab.training.y))]
+
+
+def _inner_products(kernel: Kernel, X: Floats) -> Floats:
+    """Exact wherever a person might check them."""
+    if kernel.name == "rbf" or len(X) * X.size > _MOST_EXACT_PRODUCTS:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return kernel(X, X)
+    points = pencil.decimals(X)
+    with pencil.lossless():
+        return pencil.floats(replace(kernel, coef0=Decimal(repr(kernel.coef0)))(points, points))

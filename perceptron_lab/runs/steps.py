@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_core.arrays import Floats, Ints
 from perceptron_core.descent import DescentTrace
@@ -20,7 +21,8 @@ MOST_PRINTED_ENTRIES = 5  # of one vector
 MOST_PRINTED_ALPHAS = 10
 MOST_SHEET_ALPHAS = 1_000
 _MOST_FORMULA_FEATURES = 3
-_MOST_HELD_WEIGHTS = 10_000_000  # above this, steps are rebuilt one by one
+_MOST_HELD_WEIGHTS = 10_000_000  # above this, a few steps are rebuilt one by one
+_MOST_REBUILT_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class _Quantity:
 
     heading: str
     parts: list[str]
-    values: Floats | Ints  # a row for each step; flat for a single number
+    values: NDArray[Any]  # a row for each step; flat for a single number
     digits: int = PENCIL_DIGITS
 
     def printed(self) -> list[str]:
@@ -86,6 +88,7 @@ def sheet_steps(lab: Lab, words: Words, most_cells: int) -> StepTable:
 
 def _ends(trace: Recording, most_lines: int) -> Ints:
     steps = np.arange(trace.updates + 1)
+    most_lines = most_lines if _fits_in_memory(trace) else min(most_lines, _MOST_REBUILT_STEPS)
     return steps if len(steps) <= most_lines else np.append(steps[: most_lines // 2], steps[-(most_lines // 2) :])
 
 
@@ -152,7 +155,7 @@ def _alphas(trace: Trace, steps: Ints, most: int) -> list[_Quantity]:
     by_row = np.argsort(rows, kind="stable")
     times = np.zeros(len(rows) + 1)
     times[by_row + 1] = np.arange(1, len(rows) + 1) - np.searchsorted(rows[by_row], rows[by_row])
-    return [_Quantity("αᵢ", ["alpha_of_row"], times[steps] * np.float64(eta))]
+    return [_Quantity("αᵢ", ["alpha_of_row"], eta * times[steps])]
 
 
 def _weights(trace: Trace, steps: Ints) -> Floats:
@@ -169,5 +172,5 @@ def _means(trace: Trace, steps: Ints) -> Floats:
     return np.array([plane.weights / plane.divisor for plane in planes])
 
 
-def _fits_in_memory(trace: Trace) -> bool:
+def _fits_in_memory(trace: Recording) -> bool:
     return not trace.problem.is_linear or trace.updates * trace.problem.start.size <= _MOST_HELD_WEIGHTS
