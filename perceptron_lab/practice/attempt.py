@@ -8,7 +8,8 @@ from perceptron_lab.practice import working
 from perceptron_lab.practice.exercise import Exercise
 from perceptron_lab.practice.marking import Verdict, lines_of, mark
 from perceptron_lab.practice.questions import Question, closing_questions, opening_questions
-from perceptron_lab.practice.values import Line, State, columns, differing, point_name
+from perceptron_lab.practice.values import Line, State, columns, differing
+from perceptron_lab.runs.notation import point
 
 Stage = Literal["question", "pick", "update", "done"]
 
@@ -55,6 +56,11 @@ class Attempt:
     def score(self) -> int:
         return sum(task.earns_mark for task in self.finished)
 
+    @property
+    def state(self) -> State:
+        """The values after the updates made so far."""
+        return (self.lines[-1] if self.lines else self.exercise.start).values
+
     def question(self, words: Words) -> Question | None:
         return next(iter(self._questions(words)[self._answered :]), None)
 
@@ -84,6 +90,9 @@ class Attempt:
             self.lines, self.picked = lines_of(verdict.trace)[: verdict.right_steps], None
             self._move_on()
 
+    def ask_for_hint(self) -> None:
+        self.task.hinted = True
+
     def show(self) -> None:
         """Gives up this task's mark, and does it for the student."""
         self.task.shown, step = True, len(self.lines)
@@ -98,7 +107,7 @@ class Attempt:
     def asks(self, words: Words) -> str:
         if question := self.question(words):
             return question.asks(words)
-        return words(f"practice.question.{self.stage}.asks", point=point_name(self.picked or 0))
+        return words(f"practice.question.{self.stage}.asks", point=point(self.picked or 0))
 
     def diagnosis(self, words: Words) -> str | None:
         """What was wrong with the last answer to the present task."""

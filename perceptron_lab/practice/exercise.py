@@ -9,9 +9,10 @@ import numpy as np
 from perceptron_core import InputError, Trace
 from perceptron_core.problem import Problem
 from perceptron_core.training import run_perceptron
+from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.language import Words
 from perceptron_lab.practice.marking import ANY_MISTAKE, varied
-from perceptron_lab.practice.values import columns, spelt, state_at, written
+from perceptron_lab.practice.values import Line, columns, spelt, state_at, written
 from perceptron_lab.practice.working import mistake_test
 from perceptron_lab.runs.spelling import plain
 
@@ -45,14 +46,22 @@ class Code:
     def __str__(self) -> str:
         return f"{_VERSION}{TOPICS[self.topic]}{self.level}{ORDERS[self.order]}-{self.number:05}"
 
+    @staticmethod
+    def looks_like(text: str) -> bool:
+        return bool(_CODE.fullmatch(_bare(text)))
+
     @classmethod
     def read(cls, text: str) -> "Code":
         """Case, spaces and the dash do not matter."""
         topics, orders = ({letter: name for name, letter in table.items()} for table in (TOPICS, ORDERS))
-        found = _CODE.fullmatch(re.sub(r"[\s\-–—]", "", plain(text).upper()))
+        found = _CODE.fullmatch(_bare(text))
         if not found or found[1] not in topics or int(found[2]) not in LEVELS or found[3] not in orders:
             raise InputError("practice_code", value=text[:40], example=str(cls(level=2, number=4821)))
         return cls(topics[found[1]], int(found[2]), orders[found[3]], int(found[4]))
+
+
+def _bare(code: str) -> str:
+    return re.sub(r"[\s\-–—]", "", plain(code).upper())
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +86,17 @@ class Exercise:
         points: list[list[int]] = self.problem.X.astype(np.int64).tolist()
         return points
 
+    @cached_property
+    def dataset(self) -> Dataset:
+        return Dataset(self.problem.X, (self.problem.y > 0).astype(np.int64), ("x⁽¹⁾", "x⁽²⁾"), name=str(self.code))
+
+    @cached_property
+    def start(self) -> Line:
+        return Line(None, state_at(self.solution, 0, columns(self.problem)))
+
+    def label(self, row: int) -> str:
+        return self.dataset.classes[int(self.dataset.y[row])]
+
     def rows_of(self, label: int) -> list[int]:
         return [row for row, y in enumerate(self.problem.y) if y == label]
 
@@ -90,7 +110,7 @@ class Exercise:
             return words("practice.task.bound_no_bias" if settings.no_bias else "practice.task.bound")
         if not self.has_steps:
             return words(f"practice.task.{topic}")
-        start = spelt(state_at(self.solution, 0, columns(self.problem)))
+        start = spelt(self.start.values)
         sentences = [
             words(f"practice.task.{topic}", start=start, eta=written(settings.eta), passes=settings.epochs),
             words(f"practice.order.{settings.order}.rule"),

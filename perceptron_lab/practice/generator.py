@@ -14,7 +14,7 @@ from math import gcd
 import numpy as np
 from numpy.random import RandomState
 
-from perceptron_core import Settings, Trace
+from perceptron_core import InputError, Settings, Trace
 from perceptron_core.arrays import Ints
 from perceptron_core.orders import random_stream
 from perceptron_core.problem import Problem
@@ -55,6 +55,13 @@ def exercise(code: Code) -> Exercise:
     while not (found := draw(code, recipe, stream)):
         pass
     return found
+
+
+def problem_with_steps(code: Code) -> Problem:
+    """A worksheet's problem, for checking a table of steps against."""
+    if not exercise(code).has_steps:
+        raise InputError("practice_no_steps", value=str(code))
+    return exercise(code).problem
 
 
 def exercises(kind: Code, seed: int) -> Iterator[Exercise]:
@@ -140,7 +147,8 @@ def _draw_bound(code: Code, recipe: Recipe, stream: RandomState) -> Exercise | N
     # A line has the widest margin exactly when the foot of its normal lies in the hull of its nearest points.
     nearest, foot = signed[margins == margin], [Fraction(margin * int(part), length2) for part in best]
     plane = [axis for axis in range(3) if axis != np.abs(best).argmax()]
-    if margin <= 0 or len(nearest) < 2 or not mixture([foot[axis] for axis in plane], nearest[:, plane].tolist()):
+    is_widest = mixture([foot[axis] for axis in plane], nearest[:, plane].tolist())
+    if not (is_widest and 0 < margin <= 7 and len(nearest) > 1):
         return None
     return Exercise(code, pose(X, y, Settings(no_bias=not has_bias)), separator=tuple(best.tolist()))
 

@@ -9,13 +9,13 @@ Point = Sequence[int | Fraction]
 
 def mixture(point: Point, corners: Sequence[Point]) -> dict[int, Fraction] | None:
     """Shares of the corners, positive and adding up to 1, whose weighted sum is the point. Three always suffice."""
-    arms = [(x - point[0], y - point[1]) for x, y in corners]
+    arms: list[Point] = [(x - point[0], y - point[1]) for x, y in corners]
 
     def cross(i: int, j: int) -> Fraction | int:
         return arms[i][0] * arms[j][1] - arms[i][1] * arms[j][0]
 
     def length(i: int) -> Fraction | int:
-        return abs(arms[i][0]) + abs(arms[i][1])
+        return sum(max(part, -part) for part in arms[i])
 
     rows = range(len(arms))
     for i in rows:

@@ -1,4 +1,4 @@
-"""The one marking routine. The practice page, `perceptron-lab check` and the worksheets' keys all go through it."""
+"""The one marking routine. The page and `perceptron-lab check` call `mark`; a worksheet's key is `lines_of`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -18,11 +18,11 @@ from perceptron_lab.practice.values import (
     differing,
     exact,
     factor,
-    point_name,
     spelt,
     state_at,
     written,
 )
+from perceptron_lab.runs.notation import point
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,11 @@ class Question:
     answer: State
     working: list[str]
     judge: Callable[[State], str | None]  # the slip in an answer, if there is one
+    in_brief: str  # the answer on one line
     values: dict[str, object] = field(default_factory=dict)  # for the phrase that asks it
+
+    def title(self, words: Words) -> str:
+        return words(f"practice.question.{self.name}.title")
 
     def asks(self, words: Words) -> str:
         return words(f"practice.question.{self.name}.asks", **self.values)
@@ -61,7 +65,7 @@ def _one_answer(name: str, answer: State, working: list[str], **slips: State) ->
             return None
         return next((slip for slip, state in slips.items() if not differing(given, state, {})), "other_value")
 
-    return Question(name, answer, working, judge)
+    return Question(name, answer, working, judge, spelt(answer))
 
 
 def _gram(exercise: Exercise) -> Question:
@@ -103,8 +107,9 @@ def _mean(exercise: Exercise, words: Words) -> Question:
 
 def _separable(exercise: Exercise, words: Words) -> Question:
     answer = {"separable": Fraction(bool(exercise.separator))}
+    verdict = words("practice.page.yes" if exercise.separator else "practice.page.no")
     working = [words("practice.working.separable" if exercise.separator else "practice.working.inseparable")]
-    return Question("separable", answer, working, lambda given: None if given == answer else "wrong_verdict")
+    return Question("separable", answer, working, lambda given: None if given == answer else "wrong_verdict", verdict)
 
 
 def _separator(exercise: Exercise, words: Words) -> Question:
@@ -116,29 +121,31 @@ def _separator(exercise: Exercise, words: Words) -> Question:
 
     answer = dict(zip(columns(exercise.problem), map(Fraction, exercise.separator), strict=True))
     working = [words("practice.working.for_example", answer=spelt(answer)), *_margin_lines(exercise)]
-    return Question("separator", answer, working, judge)
+    return Question("separator", answer, working, judge, spelt(answer))
 
 
 def _witness(exercise: Exercise, words: Words) -> Question:
     classes = [exercise.rows_of(1), exercise.rows_of(-1)]
 
-    def mixtures(point: State) -> list[dict[int, Fraction] | None]:
-        return [mixture([point["p₁"], point["p₂"]], [exercise.points[row] for row in rows]) for rows in classes]
+    def mixtures(p: State) -> list[dict[int, Fraction] | None]:
+        return [mixture([p["p₁"], p["p₂"]], [exercise.points[row] for row in rows]) for rows in classes]
 
     answer = dict(zip(("p₁", "p₂"), map(Fraction, exercise.witness), strict=True))
     working = [words("practice.working.for_example", answer=f"p = {bracketed(answer.values())}")]
     for rows, shares, label in zip(classes, mixtures(answer), ("+1", "−1"), strict=True):
-        terms = [f"{factor(share)}·{point_name(rows[corner])}" for corner, share in (shares or {}).items()]
+        terms = [f"{factor(share)}·{point(rows[corner])}" for corner, share in (shares or {}).items()]
         working.append(words("practice.working.in_hull", sums=f"p = {' + '.join(terms)}", label=label))
-    return Question("witness", answer, working, lambda given: None if all(mixtures(given)) else "outside_hull")
+    return Question(
+        "witness", answer, working, lambda given: None if all(mixtures(given)) else "outside_hull", spelt(answer)
+    )
 
 
 def _novikoff(exercise: Exercise, words: Words) -> list[Question]:
     has_bias = not exercise.problem.settings.no_bias
     best = exercise.separator if has_bias else exercise.separator[:-1]
     hat, vector = ("x̂", "ŵ") if has_bias else ("x", "w")
-    points = [[*point, 1] if has_bias else point for point in exercise.points]
-    squares = [Fraction(sum(value**2 for value in point)) for point in points]
+    points = [[*x, 1] if has_bias else x for x in exercise.points]
+    squares = [Fraction(sum(value**2 for value in x)) for x in points]
     R2, least, length2 = max(squares), min(_margins(exercise, exercise.separator)), sum(value**2 for value in best)
     gamma2 = least**2 / length2
     bound = R2 / gamma2
@@ -148,8 +155,8 @@ def _novikoff(exercise: Exercise, words: Words) -> list[Question]:
         return _one_answer(name, {box: right}, working, **{slip: {box: value} for slip, value in slips.items()})
 
     radius_working = [
-        f"‖{hat}{subscript(row)}‖² = {' + '.join(f'{factor(value)}²' for value in point)} = {square}"
-        for row, (point, square) in enumerate(zip(points, squares, strict=True), start=1)
+        f"‖{hat}{subscript(row)}‖² = {' + '.join(f'{factor(value)}²' for value in x)} = {square}"
+        for row, (x, square) in enumerate(zip(points, squares, strict=True), start=1)
     ]
     margin_working = [
         words("practice.working.widest", vector=f"{vector} = {bracketed(best)}"),

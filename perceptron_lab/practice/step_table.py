@@ -12,15 +12,17 @@ from perceptron_lab.data.limits import check_bytes
 from perceptron_lab.data.reader import Choices, read_cells
 from perceptron_lab.data.table import shortened
 from perceptron_lab.data.text import decode
-from perceptron_lab.data.workbook import is_workbook
+from perceptron_lab.data.workbook import Workbook, is_workbook
 from perceptron_lab.language import subscript
 from perceptron_lab.practice.values import Line, columns, differing, exact, names
 from perceptron_lab.runs.spelling import plain, read_number
 
 MAX_LINES = 2_000
+_MOST_SHEETS = 10
 
 _GLUE = "¦"  # stands for a vector's commas while the table is split into cells
 _VECTOR = re.compile(r"[(\[（]([^()\[\]（）\n]*)[)\]）](?:\^?[Tᵀ])?")
+_VALUE_NAME = re.compile(r"\b\w{1,8} ?= ?")  # as in w = (3, 3), b = 1
 _VALUE_HEADING = re.compile(r"(?:(w|weights?|θ|theta|权重|权值)|(α|alpha|a)|(b|bias|偏置))(\d{0,4})")
 _ROW_HEADING = re.compile(r"row|point|mistake|misclass|sample|example|index|点|行|样本|^(i|x|xi)$")
 _STEP_HEADING = re.compile(r"step|iter|update|epoch|pass|迭代|步|次|轮|序|^(k|t|n|no\.?|#)$")
@@ -58,11 +60,29 @@ def read_steps(content: bytes, name: str, problem: Problem) -> list[Line]:
 
 def _records(content: bytes, name: str) -> list[list[Cell]]:
     check_bytes(len(content))
-    encoding = None
     if not is_workbook(content):
-        text = _VECTOR.sub(_glued, decode(content, None)[0]) if content.strip() else ""
-        content, encoding = re.sub(r"(?<![\w])\w{1,8} ?= ?", "", text).encode(), "utf-8"  # w = (3, 3), b = 1
-    table = read_cells(content, name, Choices(header=False, encoding=encoding))
+        text = decode(content, None)[0] if content.strip() else ""
+        if text.strip().count("\n") > 2 * MAX_LINES + 2:
+            raise InputError("steps_too_many", limit=MAX_LINES)
+        text = _VALUE_NAME.sub("", _VECTOR.sub(_glued, text))
+        return _cells(text.encode(), name, Choices(header=False, encoding="utf-8"))
+    # The data may be on another sheet, so the one with the headings of a table of steps comes first.
+    book, sheets = Workbook(content), []
+    for sheet in (book.visible_sheets or book.sheets)[:_MOST_SHEETS]:
+        try:
+            sheets.append(_cells(content, name, Choices(sheet, header=False)))
+        except InputError as error:
+            if error.code != "file_empty":
+                raise
+        if sheets and any(_is_value_heading(cell.text) for record in sheets[-1][:10] for cell in record):
+            return sheets[-1]
+    if not sheets:
+        raise InputError("file_empty")
+    return sheets[0]
+
+
+def _cells(content: bytes, name: str, choices: Choices) -> list[list[Cell]]:
+    table = read_cells(content, name, choices)
     records = [[Cell(text, line) for text in row] for row, line in zip(table.rows, table.row_numbers, strict=True)]
     return [record for record in records if any(cell.text.strip("-:= ") for cell in record)]  # not a ruled line
 

@@ -28,10 +28,6 @@ def names(letter: str, count: int) -> list[str]:
     return [letter + subscript(index) for index in range(1, count + 1)]
 
 
-def point_name(row: int) -> str:
-    return f"x{subscript(row + 1)}"
-
-
 def columns(problem: Problem) -> list[str]:
     """What a student keeps track of under this algorithm."""
     rows, width = problem.X.shape
@@ -95,7 +91,9 @@ def spelt(state: State) -> str:
     """A state on one line: `w = (1, 1), b = −3`."""
     vectors = {letter: [value for name, value in state.items() if name[0] == letter] for letter in "wα"}
     parts = [f"{letter} = {bracketed(values)}" for letter, values in vectors.items() if values]
-    return ", ".join([*parts, f"b = {written(state['b'])}"] if "b" in state else parts)
+    return ", ".join(
+        [*parts, *(f"{name} = {written(value)}" for name, value in state.items() if name[0] not in vectors)]
+    )
 
 
 def _is_short(value: Fraction) -> bool:

@@ -5,7 +5,8 @@ from perceptron_core.settings import DUAL
 from perceptron_lab.language import Words, subscript
 from perceptron_lab.practice.marking import Verdict
 from perceptron_lab.practice.slips import margins_at
-from perceptron_lab.practice.values import bracketed, columns, differing, factor, point_name, spelt, state_at, written
+from perceptron_lab.practice.values import bracketed, columns, differing, factor, spelt, state_at, written
+from perceptron_lab.runs.notation import point
 
 _MOST_TERMS = 8  # a longer sum is given by its value alone
 _MOST_CHECKS = 8
@@ -79,7 +80,7 @@ def mistake_test(trace: Trace, words: Words) -> str:
 
 
 def _point_of(verdict: Verdict) -> str:
-    return "" if verdict.line is None or verdict.line.row is None else point_name(verdict.line.row)
+    return "" if verdict.line is None or verdict.line.row is None else point(verdict.line.row)
 
 
 def _margin_formula(trace: Trace, i: str) -> str:

@@ -12,7 +12,8 @@ from perceptron_lab.language import Words
 from perceptron_lab.practice.exercise import Code, Exercise
 from perceptron_lab.practice.generator import MOST_UPDATES, exercises
 from perceptron_lab.practice.questions import closing_questions, opening_questions
-from perceptron_lab.practice.values import bracketed, columns, point_name, state_at, written
+from perceptron_lab.practice.values import bracketed, written
+from perceptron_lab.runs.notation import point
 
 COUNT = Option("integer", 30, low=1, high=500)
 
@@ -23,7 +24,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     undefined=StrictUndefined,
 )
-_TEMPLATES.globals |= {"point_name": point_name, "bracketed": bracketed, "written": written}
+_TEMPLATES.globals |= {"point_name": point, "bracketed": bracketed, "written": written}
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def worksheets_html(problems: Sequence[Exercise], words: Words) -> str:
     sheets = [
         {
             "exercise": problem,
-            "start": state_at(problem.solution, 0, columns(problem.problem)) if problem.has_steps else {},
+            "start": problem.start.values,
             "questions": opening_questions(problem, words) + closing_questions(problem, words),
         }
         for problem in problems

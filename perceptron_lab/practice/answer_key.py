@@ -1,0 +1,77 @@
+"""The worksheets' key as a workbook: a line for each sheet, then every step, then all the working."""
+
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from openpyxl import Workbook
+
+from perceptron_lab.exports.plain_text import width
+from perceptron_lab.exports.sheets import _fill
+from perceptron_lab.language import Words
+from perceptron_lab.practice.exercise import Exercise
+from perceptron_lab.practice.marking import ANY_MISTAKE, lines_of
+from perceptron_lab.practice.questions import closing_questions, opening_questions
+from perceptron_lab.practice.values import bracketed, columns, spelt
+from perceptron_lab.practice.working import worked_step
+from perceptron_lab.runs.notation import point
+
+Rows = Iterator[list[Any]]
+
+
+def answer_key(problems: Sequence[Exercise], words: Words) -> bytes:
+    """The problems are of one topic and level, so their steps have the same columns."""
+    first = problems[0]
+    tables = [
+        ("answers", _answers, _headings(words, "answer", *["updates", "rows"] * first.has_steps, "points")),
+        *[("steps", _steps, [*_headings(words, "step", "row"), *columns(first.problem)])] * first.has_steps,
+        ("working", _working, _headings(words, "question", "working")),
+    ]
+    book, content = Workbook(), io.BytesIO()
+    book.remove(book.worksheets[0])
+    for name, rows_of, headings in tables:
+        rows = [
+            [number, str(problem.code), *row]
+            for number, problem in enumerate(problems, start=1)
+            for row in rows_of(problem, words)
+        ]
+        sheet = book.create_sheet(words(f"practice.key.{name}"))
+        _fill(sheet, [[words("practice.key.sheet"), words("practice.sheet.code"), *headings], *rows], 8)
+        for column in sheet.columns:
+            sheet.column_dimensions[column[0].column_letter].width = 3 + max(width(str(cell.value)) for cell in column)
+    book.save(content)
+    return content.getvalue()
+
+
+def _headings(words: Words, *names: str) -> list[str]:
+    return [words(f"practice.key.{name}") for name in names]
+
+
+def _answers(problem: Exercise, words: Words) -> Rows:
+    points = "; ".join(f"{bracketed(x)} {problem.label(row)}" for row, x in enumerate(problem.points))
+    if not problem.has_steps:
+        yield ["; ".join(question.in_brief for question in opening_questions(problem, words)), points]
+        return
+    lines = lines_of(problem.solution)
+    means = [f"{words('practice.question.mean.title')}: {mean.in_brief}" for mean in closing_questions(problem, words)]
+    rows = " ".join(point(row) for row in problem.solution.updated_rows.tolist())
+    yield ["; ".join([spelt(lines[-1].values), *means]), len(lines), rows, points]
+
+
+def _steps(problem: Exercise, words: Words) -> Rows:
+    yield [0, None, *map(float, problem.start.values.values())]
+    for step, line in enumerate(lines_of(problem.solution), start=1):
+        yield [step, problem.solution.updated_rows.item(step - 1) + 1, *map(float, line.values.values())]
+
+
+def _working(problem: Exercise, words: Words) -> Rows:
+    trace, opening, closing = problem.solution, opening_questions(problem, words), closing_questions(problem, words)
+    parts = [(words("practice.key.problem"), [problem.statement(words)])]
+    if problem.code.order == ANY_MISTAKE:
+        parts[0][1].append(words("practice.key.any_route"))
+    parts += [(question.title(words), question.working) for question in opening]
+    for step in range(trace.updates + 1) if problem.has_steps else ():
+        title = words("practice.key.step_number", step=step + 1) if step < trace.updates else words("practice.key.end")
+        parts.append((title, worked_step(trace, step, words)))
+    parts += [(question.title(words), question.working) for question in closing]
+    yield from ([title, line] for title, lines in parts for line in lines)
