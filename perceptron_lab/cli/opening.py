@@ -92,7 +92,7 @@ def declared_option(name: str) -> Decorator:
         phrase=phrase,
         metavar=_PLACEHOLDERS.get(declared.kind) or f"[{'|'.join(declared.choices)}]",
         usual="" if name == "convention" else spell(declared, declared.default),
-        callback=lambda _, __, text: _parsed(name, declared, text),
+        callback=lambda _, __, text: parsed(name, declared, text),
     )
 
 
@@ -115,7 +115,7 @@ def read_file(file: Path) -> bytes:
         return stream.read(MAX_BYTES + 1)
 
 
-def _parsed(name: str, declared: Option, text: str | None) -> Any:
+def parsed(name: str, declared: Option, text: str | None) -> Any:
     if text is not None and not text.strip():
         raise InputError("cli_option_empty", option=name)
     return None if text is None else parse(name, declared, text)

@@ -1,7 +1,6 @@
 """`perceptron-lab` itself: it starts the app, or hands over to a command."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -18,18 +17,18 @@ class _Root(Command, click.Group):
     """A command's module is loaded only when it is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"{__package__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         name = {"analyze": "analyse"}.get(cmd_name, cmd_name)
-        if name not in self.list_commands(ctx):
-            raise InputError("cli_no_command", name=name, commands=self.list_commands(ctx))
+        if name not in COMMANDS:
+            raise InputError("cli_no_command", name=name, commands=COMMANDS)
         found: click.Command = getattr(import_module(f"{__package__}.{name}"), name)
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, printable(ctx.obj(f"cli.{name}.help"))) for name in self.list_commands(ctx)])
+            formatter.write_dl([(name, printable(ctx.obj(f"cli.{name}.help"))) for name in COMMANDS])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.obj = words_for(args)

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from perceptron_core.experiments import RUNS
 from perceptron_core.trace import Trace
 from perceptron_lab.cli.console import say, say_json, say_table
-from perceptron_lab.cli.opening import lab_options, open_lab
-from perceptron_lab.cli.parts import command, json_option
+from perceptron_lab.cli.many_runs import repeat, runs_as_json, say_runs
+from perceptron_lab.cli.opening import Opened, lab_options, open_lab, parsed
+from perceptron_lab.cli.parts import command, json_option, option
 from perceptron_lab.language import Words
 from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.outcome import convention_line, ending, result, separable_or_unknown
@@ -17,9 +19,26 @@ MOST_LINES = 40
 
 @command
 @lab_options
+@option("--runs", phrase="cli.runs.help", metavar="N", callback=lambda _, __, text: parsed("runs", RUNS, text))
 @json_option
-def train(words: Words, file: Path, as_json: bool, **options: Any) -> None:
+def train(words: Words, file: Path, runs: int | None, as_json: bool, **options: Any) -> None:
     opened = open_lab(file, options, words)
+    if runs:
+        _many(opened, runs, as_json, words)
+    else:
+        _one(opened, as_json, words)
+
+
+def _many(opened: Opened, count: int, as_json: bool, words: Words) -> None:
+    runs = repeat(opened.lab, count, words)
+    if as_json:
+        say_json({"data": opened.as_json()} | runs_as_json(runs, opened.lab))
+    else:
+        say(*opened.account(words), convention_line(opened.lab.settings, words), "")
+        say_runs(runs, opened.lab, words)
+
+
+def _one(opened: Opened, as_json: bool, words: Words) -> None:
     lab = opened.lab
     if as_json:
         say_json({"data": opened.as_json()} | _run_as_json(lab, words))

@@ -22,7 +22,7 @@ _VERDICTS = {True: "separable", False: "inseparable", None: "undecided"}
 def convention_line(settings: Settings, words: Words) -> str:
     """What a reader needs in order to repeat the run by hand."""
     stated = {*_ALWAYS_STATED, *settings.changed()} - {"algorithm"}
-    if settings.order not in ("cyclic", "restart") or settings.algorithm == "mlp":
+    if depends_on_seed(settings):
         stated.add("seed")
     if settings.picks:
         stated.remove("order")
@@ -82,6 +82,10 @@ def separability(lab: Lab, words: Words) -> list[str]:
     bound = found.bound or 0
     # Rounding must not cut into the whole part, or the figure would no longer be a bound.
     return [*lines, words("outcome.bound", bound=number(bound, max(ROUNDED_DIGITS, len(f"{bound:.0f}") + 1)))]
+
+
+def depends_on_seed(settings: Settings) -> bool:
+    return settings.order not in ("cyclic", "restart") or settings.algorithm == "mlp"
 
 
 def class_names(lab: Lab) -> list[str]:

@@ -19,6 +19,8 @@ from cli_support import THREE_CLASSES, refusal, table
         ("--label z", "There is no column “z”"),
         ("--encoding klingon", "klingon"),
         ("--epoch 3", "--epochs"),
+        ("--runs 5", "nothing in it is random"),
+        ("--runs 0", "--runs must be between"),
         ("--lang fr", "--lang"),
         ("--test absent.csv", "absent.csv"),
         ("another.csv", "another.csv"),

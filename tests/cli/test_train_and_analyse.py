@@ -42,6 +42,20 @@ def test_test_error_comes_from_the_second_file(tmp_path):
     assert answer("train", table(tmp_path), "--test", test)["test_error"] == 0.25
 
 
+def test_many_runs_summarise_the_single_runs_of_their_seeds(tmp_path):
+    arguments = ["train", table(tmp_path), "--order", "random-mistake", "--w0", "-9,5"]
+    updates = [answer(*arguments, "--seed", seed)["updates"] for seed in range(3, 8)]
+    found = answer(*arguments, "--seed", 3, "--runs", 5)
+    assert min(updates) < max(updates)
+    assert [found["updates"][name] for name in ("min", "mean", "max")] == [min(updates), sum(updates) / 5, max(updates)]
+    assert "Runs: 5, with seeds 0 to 4. Converged: 5." in run(*arguments, "--runs", 5).stdout
+
+
+def test_runs_cut_short_by_the_work_cap_say_so(tmp_path):
+    done = run("train", table(tmp_path), "--order", "shuffle", "--runs", 1000, "--max-work", 5)
+    assert "of 1,000 runs" in done.stderr
+
+
 def test_notices_go_to_standard_error(tmp_path):
     done = run("train", table(tmp_path, TEXTBOOK + "2,,1\n"), "--json")
     assert "Row 5" in done.stderr

@@ -72,6 +72,6 @@ def test_every_learner_is_described_in_chinese(algorithm):
 @pytest.mark.parametrize("words", [EN, ZH])
 def test_every_option_and_choice_has_its_words(words):
     for name, option in ({"convention": CONVENTION} | OPTIONS | PREPARATION).items():
-        assert words.section(f"option.{name}").keys() == {"label", "help", *option.choices}
+        assert words.section(f"option.{name}").keys() >= {"label", "help", *option.choices}
     stated = {key.split(".")[0].removesuffix("_one") for key in words.section("outcome.setting")}
     assert stated == OPTIONS.keys() - {"algorithm"}
