@@ -53,7 +53,7 @@ def analyse(X: ArrayLike, y: ArrayLike, *, positive: object = None, **options: A
 
 
 def analyse_problem(problem: Problem) -> Analysis:
-    budget, R = Budget(problem.settings.max_work * 1e6), problem.radius
+    budget, R = Budget(problem.settings.budget), problem.radius
     if not R < 1e305:
         raise InputError("overflow")
     if problem.is_multiclass:
@@ -63,7 +63,10 @@ def analyse_problem(problem: Problem) -> Analysis:
     found = _of_rows(problem.y[:, None] * problem.points(), R, budget)
     if found.separable is False and found.hull_weights is not None and not problem.settings.no_bias:
         # The bias entries cancel, so each class holds half of the weight.
-        return replace(found, witness=frozen(2 * found.hull_weights * (problem.y > 0) @ problem.X))
+        shares = 2 * found.hull_weights * (problem.y > 0)
+        point = shares @ problem.X
+        is_rounding = np.abs(point) < 1e-14 * (shares @ np.abs(problem.X))
+        return replace(found, witness=frozen(np.where(is_rounding, 0, pencil.tidied(point))))
     return found
 
 

@@ -18,10 +18,13 @@ def frozen(array: AnyArray) -> AnyArray:
     return array
 
 
-def as_features(X: ArrayLike, width: int | None = None) -> Floats:
-    """A read-only copy of X, one row per point. A flat list is one feature, or one point of a known `width`."""
+def as_table(X: ArrayLike, width: int | None = None) -> Floats:
+    """X as a table that nobody can change, a row per point. A flat list is one feature, or one point of a `width`."""
+    is_safe = isinstance(X, np.ndarray) and X.flags.owndata and not X.flags.writeable
     try:
-        table = np.array(X, dtype=np.float64, order="C")
+        if np.iscomplexobj(X):
+            raise TypeError
+        table = np.array(X, dtype=np.float64, order="C", copy=None if is_safe else True)
     except (TypeError, ValueError, OverflowError):
         raise InputError("features_not_a_table_of_numbers") from None
     if table.ndim == 1:
@@ -30,17 +33,29 @@ def as_features(X: ArrayLike, width: int | None = None) -> Floats:
         raise InputError("features_not_a_table_of_numbers")
     if width is not None and table.shape[1] != width:
         raise InputError("wrong_number_of_features", expected=width, found=table.shape[1])
-    if not np.isfinite(table).all():
-        row, column = np.argwhere(~np.isfinite(table))[0] + 1
-        raise InputError("value_not_finite", row=int(row), column=int(column))
     return frozen(table)
 
 
+def finite(table: Floats) -> Floats:
+    if not np.isfinite(table).all():
+        row, column = np.argwhere(~np.isfinite(table))[0] + 1
+        raise InputError("value_not_finite", row=int(row), column=int(column))
+    return table
+
+
+def as_features(X: ArrayLike, width: int | None = None) -> Floats:
+    return finite(as_table(X, width))
+
+
 def as_labels(y: ArrayLike, rows: int) -> NDArray[Any]:
-    labels = np.asarray(y)
+    try:
+        labels = np.asarray(y)
+        is_odd = labels.dtype.kind == "O" and [label is None or bool(label != label) for label in labels.flat]
+    except (TypeError, ValueError):
+        raise InputError("labels_of_mixed_kinds") from None
     if labels.shape != (rows,):
         raise InputError("one_label_per_row", rows=rows, labels=labels.size)
-    if labels.dtype.kind in "fO" and (missing := labels != labels).any():
+    if labels.dtype.kind in "fO" and (missing := np.array(is_odd) if is_odd else np.isnan(labels)).any():
         raise InputError("label_missing", row=int(missing.argmax()) + 1)
     return labels
 
@@ -59,24 +74,23 @@ def as_classes(y: ArrayLike, rows: int) -> tuple[Ints, NDArray[Any]]:
 def as_signs(y: ArrayLike, rows: int, positive: object = None) -> tuple[Ints, NDArray[Any]]:
     """Labels as ±1, and the two labels (negative, positive). The greater label is +1 unless `positive` names one."""
     labels = as_labels(y, rows)
-    if positive is not None:
-        is_positive = labels == positive
-        if not is_positive.any():
-            raise InputError("positive_not_a_label", positive=positive)
-    else:
-        is_positive = labels == labels[0]
-    others = labels[~is_positive]
-    if not len(others):
+    is_positive = labels == (labels[0] if positive is None else positive if np.isscalar(positive) else None)
+    inside, outside = is_positive.argmax(), is_positive.argmin()
+    if not is_positive[inside]:
+        raise InputError("positive_not_a_label", positive=positive)
+    if is_positive[outside]:
         raise InputError("labels_of_one_class")
-    signs = is_positive * 2 - 1
-    if not (others == others[0]).all():
+    pair = labels[[outside, inside]]
+    if not (is_positive | (labels == pair[0])).all():
         if positive is None:
             raise InputError("labels_of_many_classes", count=len(set(labels.tolist())))
-        return frozen(signs), np.array([None, positive], dtype=object)
-    pair = np.array([others[0], labels[is_positive.argmax()]], dtype=labels.dtype)
-    if positive is None and as_classes(pair, 2)[0][0] == 1:
-        signs, pair = -signs, pair[::-1]
-    return frozen(signs), pair
+        pair = np.array([None, positive], dtype=object)
+    try:
+        if positive is None and pair[0] > pair[1]:
+            is_positive, pair = ~is_positive, pair[::-1]
+    except TypeError:
+        raise InputError("labels_of_mixed_kinds") from None
+    return frozen((2 * is_positive.view(np.int8) - 1).astype(np.int64)), pair
 
 
 def augmented(X: Floats, bias: bool = True) -> Floats:

@@ -24,6 +24,10 @@ class DescentTrace(Recording):
         """No row is singled out: each update uses them all."""
         return np.zeros(0, dtype=np.int64)
 
+    @property
+    def scoring_work(self) -> int:
+        return _row_work(self.weights.shape[1], self.settings.hidden * (self.settings.algorithm == "mlp")) + 40
+
     def model_at(self, step: int) -> Model:
         weights, settings = self.weights[self._checked(step)], self.settings
         is_network = settings.algorithm == "mlp"
@@ -35,7 +39,7 @@ class DescentTrace(Recording):
         return np.stack([y * self.model_at(step).scores(X) for step in steps], axis=1)
 
     def _loss(self, margins: Floats) -> Floats:
-        return log_loss(margins)
+        return log_loss(margins) * len(margins) / len(self.y)
 
 
 def descend(problem: Problem) -> DescentTrace:
@@ -43,8 +47,8 @@ def descend(problem: Problem) -> DescentTrace:
     hidden = settings.hidden if settings.algorithm == "mlp" else 0
     start = _random_start(X.shape[1], hidden, settings.seed) if hidden else problem.start
     wanted = settings.epochs or DEFAULT_EPOCHS
-    epoch_work = 50_000 + 2_000 * len(start) + len(y) * (4 * len(start) + 40 * (hidden + 1))
-    epochs = max(1, min(wanted, settings.max_updates or wanted, settings.max_work * 1_000_000 // epoch_work))
+    epoch_work = 50_000 + 2_000 * len(start) + len(y) * 2 * _row_work(len(start), hidden)
+    epochs = max(1, min(wanted, settings.max_updates or wanted, settings.budget // epoch_work))
     weights = np.empty((epochs + 1, len(start)))
     weights[0] = start
     with np.errstate(over="ignore", invalid="ignore"):
@@ -52,13 +56,19 @@ def descend(problem: Problem) -> DescentTrace:
             gradient = Network(weights[epoch], hidden, settings.activation).gradient(X, y)
             gradient[-1] *= not settings.no_bias
             weights[epoch + 1] = weights[epoch] - settings.eta * gradient  # θ ← θ − η∇L
-        if not np.abs(weights).max() ** (2 if hidden else 1) * (np.abs(X).max() + 1) < 1e290:
+        if not np.abs(weights).max() ** (2 if hidden else 1) * (np.abs(X).max() + 1) < 1e295:
             raise InputError("overflow")
     checks = frozen(len(y) * np.arange(1, epochs + 1))
-    return DescentTrace(problem, "epochs" if epochs == wanted else "limit", checks, checks, frozen(weights))
+    stop = "epochs" if epochs == wanted else "limit"
+    return DescentTrace(problem, stop, checks, checks, frozen(weights), work=epochs * epoch_work)
+
+
+def _row_work(parameters: int, hidden: int) -> int:
+    return 2 * parameters + 20 * (hidden + 1)
 
 
 def _random_start(features: int, hidden: int, seed: int) -> Floats:
     """Hidden units that start alike would stay alike."""
     fan_in = np.repeat([features, hidden], [hidden * (features + 1), hidden + 1])
-    return random_stream(seed).standard_normal(len(fan_in)) / np.sqrt(fan_in)
+    start: Floats = random_stream(seed).standard_normal(len(fan_in)) / np.sqrt(fan_in)
+    return start

@@ -1,9 +1,10 @@
 """Averaged and pocket: two better answers to be had from the plain run's own trace."""
 
+import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -21,24 +22,23 @@ def mean_after(trace: Trace, checks: int) -> Hyperplane:
         return Hyperplane(trace.problem.start)
     problem, made = trace.problem, trace.update_checks[trace.update_checks <= checks]
     lifetimes = checks - made + 1  # an update is part of the weights from its own check on
-    rows, tally = problem.tally(trace.terms[: len(made)], lifetimes)
-    with pencil.lossless():
-        start = pencil.floats(pencil.decimals(problem.start) * Decimal(checks))
-    total = pencil.total(start, trace.settings.eta, problem.points(rows), tally.__matmul__, int(lifetimes.sum()))
-    return Hyperplane(total, checks)
+    return cast(Hyperplane, problem.linear_model(*problem.tally(trace.terms[: len(made)], lifetimes), mean_of=checks))
 
 
 def means(trace: Trace) -> Floats:
     """The mean at every step, as it stands just after that step's update."""
-    checks = trace.update_checks[:, None]
+    checks, places = trace.update_checks[:, None], pencil.places(trace.weights)
+    # With the point moved, short decimals add up exactly, and only the division rounds.
+    scale = 10.0**places if places < math.inf else 1
+    weights = np.rint(trace.weights * scale) if places < math.inf else trace.weights
     lifetimes = np.diff(checks, axis=0, prepend=1)
-    sums = np.cumsum(trace.weights[:-1] * lifetimes, axis=0) + trace.weights[1:]
-    return np.concatenate([trace.weights[:1], sums / checks])
+    sums = np.cumsum(weights[:-1] * lifetimes, axis=0) + weights[1:]
+    return np.concatenate([trace.weights[:1], sums / (checks * scale)])
 
 
 def pocket_steps(trace: Trace) -> Ints:
     """For every step, the step so far with the fewest training errors. Only strictly fewer replaces it."""
-    errors, _ = trace.history()
+    errors, _ = trace.history(np.arange(trace.updates + 1))
     is_record = np.append(True, errors[1:] < np.minimum.accumulate(errors)[:-1])
     return np.maximum.accumulate(np.where(is_record, np.arange(len(errors)), 0))
 
@@ -50,7 +50,7 @@ class AveragedTrace(Trace):
         return mean_after(self, self.checks)
 
     def run_on(self) -> "AveragedTrace":
-        """After convergence, clean passes pull the mean towards the last weights: add them until it makes no mistake."""
+        """Clean passes pull the mean towards the last weights: add them until it makes no mistake either."""
         if self.stop != "converged":
             return self
         rows = len(self.y)
@@ -58,9 +58,8 @@ class AveragedTrace(Trace):
         def separates(extra: int) -> bool:
             return not len(self.mistakes_of(mean_after(self, self.checks + extra * rows)))
 
-        if separates(0):
-            return self
-        needed = bisect_left(range(MAX_CLEAN_PASSES + 1), True, key=separates)
+        enough = next((extra for extra in (0, 16, 1024) if separates(extra)), MAX_CLEAN_PASSES + 1)
+        needed = bisect_left(range(enough), True, key=separates)
         added = self.checks + rows * np.arange(1, min(needed, MAX_CLEAN_PASSES) + 1)
         stop = "converged" if needed <= MAX_CLEAN_PASSES else "limit"
         return replace(self, stop=stop, epoch_checks=frozen(np.append(self.epoch_checks, added)))

@@ -43,8 +43,8 @@ class _Corral:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.rows: list[int] = []
-        self.weights = np.zeros(0, dtype=space.dtype)
-        self.T = np.zeros((0, 0), dtype=space.dtype)
+        self.weights: NDArray[Any] = np.zeros(0, dtype=space.dtype)
+        self.T: NDArray[Any] = np.zeros((0, 0), dtype=space.dtype)
 
     def add(self, row: int, weight: int) -> bool:
         """False, with nothing added, for a row in the others' affine span."""
@@ -54,7 +54,7 @@ class _Corral:
         outside = column[-1] - inside @ inside
         if row in self.rows or not outside > self.space.negligible:
             return False
-        grown = np.zeros((size + 1, size + 1), dtype=self.space.dtype)
+        grown: NDArray[Any] = np.zeros((size + 1, size + 1), dtype=self.space.dtype)
         grown[:size, :size] = self.T
         grown[size] = np.append(-inside @ self.T, 1) / np.sqrt(outside)
         self.rows, self.T = [*self.rows, row], grown

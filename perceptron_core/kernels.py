@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -24,11 +24,20 @@ class Kernel:
     def __call__(self, A: NDArray[Any], B: NDArray[Any]) -> NDArray[Any]:
         """The matrix of K(a, b), with a row for each point of A."""
         if self.name == "rbf":  # exp(−γ‖x − z‖²)
-            return np.exp(-self.gamma * _squared_distances(A, B))
+            with np.errstate(over="ignore"):  # exp(−∞) is 0, as it should be
+                closeness: Floats = np.exp(-self.gamma * _squared_distances(A, B))
+            return closeness
         products: NDArray[Any] = A @ B.T  # x·z
         if self.name == "poly":  # (x·z + c)^d
-            return (products + self.coef0) ** self.degree
+            products = reduce(np.multiply, [products + self.coef0] * self.degree)  # NumPy's ** is far slower
         return products
+
+    def above_constant(self, A: Floats, B: Floats) -> Floats:
+        """(x·z + c)^d − c^d, found without subtracting, so that a tiny x·z is not lost beside c."""
+        products = excess = A @ B.T
+        for power in range(1, self.degree):
+            excess = excess * (products + self.coef0) + products * self.coef0**power
+        return excess
 
     def gram_rows(self, X: Floats) -> Callable[[int], Floats]:
         """G[i] for any i, computed on demand: the whole matrix of 20,000 rows would take 3.2 GB."""
@@ -53,8 +62,9 @@ class Kernel:
 
 def _squared_distances(A: Floats, B: Floats) -> Floats:
     # Differences, not ‖x‖² − 2x·z + ‖z‖², which loses the distance between close points far from the origin.
-    with np.errstate(over="ignore"):
-        if A.shape[1] <= 8:
-            return sum(((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)), np.zeros((len(A), len(B))))
-        gaps = (B - a for a in A)
-        return np.array([np.einsum("ij,ij->i", gap, gap) for gap in gaps]).reshape(len(A), len(B))
+    if A.shape[1] > 8:
+        return np.array([np.einsum("ij,ij->i", gap, gap) for gap in (B - a for a in A)]).reshape(len(A), len(B))
+    distances = np.zeros((len(A), len(B)))
+    for a, b in zip(A.T, B.T, strict=True):
+        distances += (a[:, None] - b) ** 2
+    return distances

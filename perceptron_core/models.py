@@ -1,10 +1,10 @@
 """What a learner holds at one step: something that gives each point a score."""
 
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_core import pencil
 from perceptron_core.arrays import Bools, Floats, Ints, augmented
@@ -26,12 +26,21 @@ def is_mistake(margins: Floats, y: Ints, tie: str) -> Bools:
     return wrong
 
 
+def leads(scores: NDArray[Any]) -> NDArray[Any]:
+    """How far each class's score, along the last axis, is above the best of the others."""
+    ranked = np.sort(scores, axis=-1)
+    best, second = ranked[..., -1:], ranked[..., -2:-1]
+    gaps: NDArray[Any] = scores - np.where(scores == best, second, best)
+    return gaps
+
+
 @dataclass(frozen=True, eq=False)
 class Hyperplane:
     """w·x + b, where (w, b) = weights / divisor. A mean keeps its sum and count apart, and so stays exact."""
 
     weights: Floats
     divisor: int = 1
+    rounding: pencil.Rounding | None = field(default=None, repr=False)
 
     @property
     def w(self) -> Floats:
@@ -42,7 +51,7 @@ class Hyperplane:
         return float(self._divided(self.weights[-1:])[0])
 
     def scores(self, X: Floats) -> Floats:
-        return pencil.products(augmented(X), self.weights[None, :])[:, 0] / self.divisor
+        return self._divided(pencil.products(augmented(X), self.weights[None], self.rounding)[:, 0])
 
     def _divided(self, values: Floats) -> Floats:
         return values if self.divisor == 1 else pencil.quotient(values, self.divisor)
@@ -53,6 +62,7 @@ class Hyperplanes:
     """A row (w, b) for each class."""
 
     weights: Floats
+    rounding: pencil.Rounding | None = field(default=None, repr=False)
 
     @property
     def w(self) -> Floats:
@@ -63,15 +73,11 @@ class Hyperplanes:
         return self.weights[:, -1]
 
     def scores(self, X: Floats) -> Floats:
-        return pencil.products(augmented(X), self.weights)
+        return pencil.products(augmented(X), self.weights[None], self.rounding)[:, 0]
 
     def leads(self, X: Floats) -> Floats:
         """For each point and class, how far that class's score is above all the others."""
-        points, leads = augmented(X), []
-        for own in range(len(self.weights)):
-            gaps = pencil.total(np.zeros(1), 1, self.weights, lambda W, own=own: W[own] - W, 2)  # type: ignore[misc]
-            leads.append(pencil.products(points, np.delete(gaps, own, axis=0)).min(axis=1))
-        return np.stack(leads, axis=1)
+        return pencil.products(augmented(X), self.weights[None], self.rounding, leads)[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,14 +96,16 @@ class KernelSum:
 
     @property
     def b(self) -> float:
-        net = int(self.tally.sum()) * self.bias
-        return float(pencil.total(np.array([self.b0]), self.eta, np.ones(1), lambda one: net * one, abs(net))[0])
+        with pencil.lossless():
+            return float(pencil.decimal(self.b0) + pencil.decimal(self.eta) * int(self.tally.sum()) * self.bias) + 0.0
 
     def scores(self, X: Floats) -> Floats:
         tallies = np.atleast_2d(self.tally).astype(np.float64)
         score_block = self._rbf_scores if self.kernel.name == "rbf" else self._polynomial_scores
-        blocks = np.array_split(X, min(len(X), 1 + len(X) * len(self.support) // 1_000_000))
-        scores = np.concatenate([score_block(block, tallies) for block in blocks])
+        at_once = max(1, 250_000 // (len(self.support) + 1))
+        scores = np.concatenate(
+            [score_block(X[first : first + at_once], tallies) for first in range(0, len(X), at_once)]
+        )
         return scores if self.tally.ndim == 2 else scores[:, 0]
 
     def _rbf_scores(self, X: Floats, tallies: Floats) -> Floats:
@@ -107,19 +115,26 @@ class KernelSum:
         K[same_point] = 0
         whole = same_point @ tallies.T + self.bias * tallies.sum(axis=1) + pencil.quotient(self.b0, self.eta)
         sums = whole + K @ tallies.T
-        return np.where(np.abs(sums) <= RBF_TIE * (K @ np.abs(tallies).T), 0.0, self.eta * sums)
+        scores = np.copysign(np.maximum(self.eta * np.abs(sums), np.spacing(0.0)), sums)  # η cannot erase a sign
+        return np.where(np.abs(sums) <= RBF_TIE * (K @ np.abs(tallies).T), 0.0, scores)
 
     def _polynomial_scores(self, X: Floats, tallies: Floats) -> Floats:
-        kernel, size = self.kernel, np.abs(tallies).T
-        scores: Floats = self.eta * ((kernel(X, self.support) + self.bias) @ tallies.T) + self.b0
-        magnitudes = self.eta * ((kernel(np.abs(X), np.abs(self.support)) + self.bias) @ size) + abs(self.b0)
-        operations = len(self.support) + kernel.degree * (X.shape[1] + 2)
-        constants = np.array([self.eta, self.b0, kernel.coef0])
-        rows, steps = pencil.in_doubt(scores, magnitudes, operations, constants, X, self.support)
-        if len(rows):
-            with pencil.lossless():
-                distinct, places = np.unique(rows, return_inverse=True)
-                K = kernel.on_decimals()(pencil.decimals(X[distinct]), pencil.decimals(self.support))[places]
-                sums = ((K + self.bias) * tallies[steps].astype(np.int64).astype(object)).sum(axis=1)
-                scores[rows, steps] = pencil.floats(Decimal(repr(self.eta)) * sums + Decimal(repr(self.b0)))
-        return scores
+        kernel, support, eta = self.kernel, self.support, self.eta
+        with np.errstate(over="ignore", invalid="ignore"):
+            constant = (kernel.coef0**kernel.degree + self.bias) * tallies.sum(axis=1)
+            scores = eta * (kernel.above_constant(X, support) @ tallies.T + constant) + self.b0
+            sizes = eta * (kernel.above_constant(np.abs(X), np.abs(support)) @ np.abs(tallies).T + np.abs(constant))
+            error = pencil.EPSILON * (len(support) + kernel.degree * (X.shape[1] + 4) + 4) * (sizes + abs(self.b0))
+        least = min(pencil.smallest(X) * pencil.smallest(support), kernel.coef0 or 1)
+        if least**kernel.degree * min(eta, 1) < 1e-280:
+            error += pencil.UNDERFLOW * (1 + eta)
+
+        def exactly(rows: Ints, steps: Ints) -> pencil.Exact:
+            distinct, among = np.unique(rows, return_inverse=True)
+            K = kernel.on_decimals()(pencil.decimals(X[distinct]), pencil.decimals(support))[among]
+            sums: pencil.Exact = ((K + self.bias) * tallies[steps].astype(np.int64).astype(object)).sum(axis=1)
+            return np.asarray(sums * pencil.decimals(eta) + pencil.decimals(self.b0))
+
+        product_places = max(pencil.places(X) + pencil.places(support), pencil.places_of(kernel.coef0))
+        count = max(kernel.degree * product_places + pencil.places_of(eta), pencil.places_of(self.b0))
+        return pencil.settled(scores, error, count, exactly, len(support) + 1)

@@ -1,4 +1,4 @@
-"""A perceptron with one hidden layer, and its gradient by backpropagation. With no hidden units: logistic regression."""
+"""A perceptron with one hidden layer, and its gradient by backpropagation. With no such layer: logistic regression."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_core.arrays import Floats, Ints, augmented
+from perceptron_core.errors import InputError
 
 
 def sigmoid(z: Floats) -> Floats:
-    return 0.5 * (1 + np.tanh(z / 2))  # 1 / (1 + e⁻ᶻ), in a form that cannot overflow
+    value: Floats = 0.5 * (1 + np.tanh(z / 2))  # 1 / (1 + e⁻ᶻ), in a form that cannot overflow
+    return value
 
 
 # Each activation a = f(z), with its slope f′(z) in terms of a.
 ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]] = {
     "tanh": (np.tanh, lambda a: 1 - a**2),
     "sigmoid": (sigmoid, lambda a: a * (1 - a)),
-    "relu": (lambda z: np.maximum(z, 0), lambda a: (a > 0) * 1.0),
+    "relu": (lambda z: np.maximum(z, 0), lambda a: (a > 0).astype(np.float64)),
 }
 
 
@@ -46,7 +48,11 @@ class Network:
         return ACTIVATIONS[self.activation][0](augmented(X) @ self.hidden_weights.T) if self.hidden else X
 
     def scores(self, X: Floats) -> Floats:
-        return augmented(self.features(X)) @ self.output_weights
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores = augmented(self.features(X)) @ self.output_weights
+        if not np.isfinite(scores).all():
+            raise InputError("overflow")
+        return scores
 
     def gradient(self, X: Floats, y: Ints) -> Floats:
         """The slope of the log loss in each parameter."""

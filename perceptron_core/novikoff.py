@@ -38,10 +38,11 @@ def proof(trace: Recording, analysis: Analysis) -> Proof:
     """`analysis` is that of the trace's own problem."""
     if reason := why_no_bound(trace.settings, analysis):
         raise InputError(reason, algorithm=trace.settings.algorithm)
-    if not isinstance(trace, Trace) or analysis.gamma is None or np.shape(analysis.margins) != trace.y.shape:
+    margins = analysis.margins
+    if not isinstance(trace, Trace) or analysis.gamma is None or margins is None or len(margins) != len(trace.y):
         raise InputError("bound_of_other_data")
     eta, k = trace.settings.eta, np.arange(trace.updates + 1)
-    along = eta * np.append(0, np.asarray(analysis.margins)[trace.updated_rows].cumsum())
+    along = eta * np.append(0, margins[trace.updated_rows].cumsum())
     length = np.hypot.reduce(trace.weights, axis=1) if trace.problem.is_linear else eta * _kernel_lengths(trace)
     return Proof(along, length, k * eta * analysis.gamma, np.sqrt(k) * eta * analysis.R)
 

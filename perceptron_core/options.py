@@ -1,10 +1,13 @@
 """A named value with a default and a range. Widgets, links and command-line options are all made from these."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from numbers import Real
 from typing import Any, Literal
+
+import numpy as np
 
 from perceptron_core.errors import InputError
 
@@ -28,26 +31,35 @@ class Option:
                 raise InputError("option_not_a_choice", option=name, value=value, choices=self.choices)
             return value
         if self.kind == "flag":
-            if value not in (True, False):
+            if not isinstance(value, int | np.bool_) or value not in (True, False):
                 raise InputError("option_not_a_choice", option=name, value=value, choices=("true", "false"))
             return bool(value)
         if self.kind in ("numbers", "rows"):
-            items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-            return tuple(self._number(name, item) for item in items)
+            return tuple(self._number(name, item) for item in _flat(value))
         return self._number(name, value)
 
     def _number(self, name: str, value: Any) -> float:
         whole = self.kind in ("integer", "rows")
-        if not isinstance(value, Real) or value != value or value in (math.inf, -math.inf):
+        number: Any = float(value) if isinstance(value, Decimal | np.floating) else value
+        is_real = isinstance(number, Real)
+        if not is_real or number != number or abs(number) == math.inf:
             raise InputError("option_not_a_number", option=name, value=value)
-        number: Any = value
         if whole and number != int(number):
-            raise InputError("option_not_whole", option=name, value=value)
+            raise InputError("option_not_whole", option=name, value=number)
         if self.kind == "rows" and not 0 <= number <= 1e9:
             raise InputError("row_numbers_start_at_one", option=name, row=number + 1)
         if not self.low <= number <= self.high:
-            raise InputError("option_out_of_range", option=name, value=value, low=self.low, high=self.high)
-        return int(number) if whole else float(number)
+            raise InputError("option_out_of_range", option=name, value=number, low=self.low, high=self.high)
+        return int(number) if whole else float(number) + 0.0
+
+
+def _flat(value: Any) -> Iterator[Any]:
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        for item in value:
+            yield from _flat(item)
+    else:
+        yield value
 
 
 def choice(*choices: str) -> Option:

@@ -1,25 +1,37 @@
 """Arithmetic that agrees with a pencil.
 
 A float stands for the decimal that it prints as: 0.1 is one tenth. Floats do the work, and wherever their rounding
-could change a sign or show in a weight, `Decimal`s do that piece again.
+could change a sign or show in a weight, integers or `Decimal`s do that piece again.
 """
 
 import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_core.arrays import Floats
+from perceptron_core.arrays import Floats, Ints
+from perceptron_core.errors import InputError
 
 Exact = NDArray[Any]  # of Decimals
 
 EPSILON = 2.0**-52
-UNDERFLOW = 1e-290  # below this a float product may have lost digits
-_FEW = 64  # this many scores are cheap enough to do by pencil without asking
+UNDERFLOW = 1e-305  # all that a sum of products can lose by being too small for a float
+MOST_PLACES = 22  # 10²² is the last power of ten that a float holds exactly
+DECIMAL_WORK = 1_500  # what handling a Decimal costs, in float multiplications
+_SHORT = 1e15  # a float prints back any decimal of up to 15 digits
+_FEW_DECIMALS = 400  # cheap enough to do by pencil without asking
+_MOST_DECIMALS = 1_000_000
+
+
+class Rounding(NamedTuple):
+    """For weight vectors that floats do not hold exactly: how far off each column may be, and their true values."""
+
+    error: Floats
+    exact: Callable[[Ints], Exact]  # of the vectors at these places, which ascend
 
 
 def digits(count: int) -> AbstractContextManager[Context]:
@@ -31,9 +43,13 @@ def lossless() -> AbstractContextManager[Context]:
     return digits(20_000)
 
 
+def decimal(value: float) -> Decimal:
+    return Decimal(repr(value))
+
+
 def decimals(values: ArrayLike) -> Exact:
     array = np.asarray(values)
-    return np.array([Decimal(repr(value)) for value in array.ravel().tolist()], dtype=object).reshape(array.shape)
+    return np.fromiter(map(decimal, array.ravel().tolist()), dtype=object).reshape(array.shape)
 
 
 def floats(values: Exact) -> Floats:
@@ -46,52 +62,105 @@ def floats(values: Exact) -> Floats:
 
 def quotient(values: ArrayLike, divisor: float) -> Floats:
     with digits(40):
-        return floats(decimals(np.atleast_1d(values)) / Decimal(repr(divisor)))
+        return floats(decimals(np.atleast_1d(values)) / decimal(divisor))
 
 
-def is_whole(*arrays: ArrayLike) -> bool:
-    return all((np.rint(array) == array).all() for array in arrays)
+def tidied(sums: Floats) -> Floats:
+    """To 14 digits, which rids a sum of short decimals of one sign of its rounding."""
+    wanted = 13 - np.floor(np.log10(np.abs(sums), out=np.zeros_like(sums), where=sums != 0))
+    scale = 10.0 ** wanted.clip(0, MOST_PLACES)
+    return np.where(wanted > MOST_PLACES, sums, np.rint(sums * scale) / scale)
 
 
-def total(start: Floats, eta: float, X: Floats, add_up: Callable[[Any], Any], terms: int) -> Floats:
-    """start + η · add_up(X), correctly rounded, where `add_up` adds or subtracts at most `terms` rows of X."""
-    eta_places = max(0, -int(Decimal(repr(eta)).normalize().as_tuple().exponent))
-    largest = float(np.abs(start).max()) + eta * terms * float(np.abs(X).max(initial=0))
-    places = min(22, math.floor(15 - math.log10(largest))) if 0 < largest < 1e15 else -1
-    if places >= eta_places:
+def places_of(value: float) -> float:
+    """The digits after its point; infinite for a value too long to have been typed."""
+    if float(f"{value:.15g}") != value:
+        return math.inf
+    mantissa, _, exponent = repr(value).partition("e")
+    return max(0, len(mantissa.partition(".")[2].rstrip("0")) - int(exponent or 0))
+
+
+def places(values: Floats, count: float = 0) -> float:
+    """The places, at least `count`, to move the point so that all the values are short integers; or infinity."""
+    count = max(count, places_of(values.item(-1))) if values.size else count
+    largest = np.abs(values).max(initial=0) if count <= MOST_PLACES else 0
+    while count <= MOST_PLACES and largest < _SHORT / 10.0**count:
+        longer = np.rint(values * 10.0**count) / 10.0**count != values
+        if not longer.any():
+            return count
+        count = max(count + 1, places_of(values.item(longer.argmax())))
+    return math.inf
+
+
+def total(start: Floats, eta: float, X: Floats, add_up: Callable[[Any], Any], terms: int) -> tuple[Floats, bool]:
+    """start + η · add_up(X), where `add_up` adds or subtracts at most `terms` rows of X; and whether it is exact."""
+    row_places, eta_places = places(X), places_of(eta)
+    count = places(start, row_places + eta_places) if start.any() else row_places + eta_places
+    if count <= MOST_PLACES and np.abs(start).max() + eta * terms * np.abs(X).max(initial=0) < _SHORT / 10.0**count:
         # Moving the decimal point makes every number an integer, and floats add integers exactly.
-        scale, row_scale = 10.0**places, 10.0 ** (places - eta_places)
-        whole_start, whole_rows = np.rint(start * scale), np.rint(X * row_scale)
-        if (whole_rows / row_scale == X).all() and (whole_start / scale == start).all():
-            return np.asarray((whole_start + round(eta * 10.0**eta_places) * add_up(whole_rows)) / scale + 0.0)
-    if not all(float(f"{value:.15g}") == value for value in X.flat[:12].tolist()):
-        return np.asarray(start + eta * add_up(X))  # computed values, which nobody typed and no pencil will check
-    with lossless():
-        return floats(decimals(start) + Decimal(repr(eta)) * add_up(decimals(X)))
-
-
-def in_doubt(sums: Floats, magnitudes: Floats, operations: int, *inputs: Floats) -> tuple[Any, ...]:
-    """Where `sums` need a pencil, given the size of their terms and the numbers that were multiplied."""
-    if magnitudes.max(initial=0) < 2.0**53 and is_whole(*inputs):
-        return np.nonzero(np.zeros_like(sums, dtype=bool))
-    doubt = np.abs(sums) < EPSILON * (operations + 4) * magnitudes
-    smallest = min(float(np.abs(array).min(initial=1, where=array != 0)) for array in inputs)
-    if smallest < 1e-14:  # a high power of this may underflow
-        doubt |= magnitudes < UNDERFLOW
-    return np.nonzero(doubt | (sums.size <= _FEW))
-
-
-def products(A: Floats, B: Floats) -> Floats:
-    """A Bᵀ with every sign right, zeros included."""
-    sums: Floats = A @ B.T + 0.0
-    rows, columns = in_doubt(sums, np.abs(A) @ np.abs(B).T, A.shape[1], B, A)
-    if len(rows):
+        scale, whole_eta = 10.0**count, float(round(eta * 10.0 ** (count - row_places)))
+        return (np.rint(start * scale) + whole_eta * add_up(np.rint(X * 10.0**row_places))) / scale + 0.0, True
+    rough = start + eta * add_up(X)
+    was_typed = all(places_of(value) < math.inf for value in X.flat[:12].tolist())
+    if was_typed and X.size + rough.size + min(terms * X.shape[-1], X.size * rough.size) <= _MOST_DECIMALS:
         with lossless():
-            sums[rows, columns] = floats((chosen_decimals(A, rows) * chosen_decimals(B, columns)).sum(axis=1))
-    return sums
+            return floats(decimals(start) + decimal(eta) * add_up(decimals(X))), False
+    return rough, False
 
 
-def chosen_decimals(table: Floats, rows: NDArray[np.intp]) -> Exact:
+def settled(sums: Floats, error: Floats, count: float, exactly: Callable[[Ints, Ints], Exact], cost: int) -> Floats:
+    """Makes every sign right, zeros included, in a table of sums that may each be off by `error`.
+
+    The true sums have `count` decimal places. `exactly(rows, columns)` gives some of them, for `cost` Decimals each.
+    """
+    worst = error.max(initial=0)
+    if not worst < math.inf or not np.isfinite(sums).all():
+        raise InputError("overflow")
+    if count <= MOST_PLACES and worst < 0.25 / 10.0**count:
+        return np.asarray(np.rint(sums * 10.0**count) / 10.0**count + 0.0)
+    doubt = (np.abs(sums) < error) | (sums.size * cost <= _FEW_DECIMALS)
+    if not doubt.any():
+        return sums + 0.0
+    rows, columns = np.nonzero(doubt.any(axis=2) if doubt.ndim == 3 else doubt)
+    at_once = max(1, _MOST_DECIMALS // (4 * cost))
+    with lossless():
+        for first in range(0, len(rows), at_once):
+            part = rows[first : first + at_once], columns[first : first + at_once]
+            sums[part] = floats(exactly(*part))
+    return sums + 0.0
+
+
+def products(A: Floats, B: Floats, rounding: Rounding | None = None, then: Callable[[Any], Any] = np.asarray) -> Floats:
+    """A Bᵀ with every sign right. Each entry of B may be a stack of vectors, whose products `then` subtracts."""
+    width, shape = A.shape[1], (len(A), *B.shape[:-1])
+    sizes, vectors = np.abs(A), B.reshape(-1, width)
+    # A stack's products are all given the error of its largest entries.
+    largest = np.abs(B).reshape(len(B), -1, width).max(axis=1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = then((A @ vectors.T).reshape(shape))
+        error = sizes @ (2 * EPSILON * (width + 4) * largest + (2 * rounding.error if rounding else 0)).T
+    count = math.inf if rounding else places(B)
+    count += places(A) if count < math.inf else 0
+    if count == math.inf and smallest(A) * smallest(B) < 1e-280:
+        error += UNDERFLOW * (1 + sizes.max()) + UNDERFLOW * largest.max()
+
+    def exactly(rows: Ints, columns: Ints) -> Exact:
+        distinct, among = np.unique(columns, return_inverse=True)
+        chosen = rounding.exact(distinct) if rounding else decimals(B[distinct])
+        points = chosen_decimals(A, rows)
+        exact: Exact = then((chosen[among] * (points[:, None] if B.ndim == 3 else points)).sum(axis=-1))
+        return exact
+
+    return settled(sums, error[:, :, None] if B.ndim == 3 else error, count, exactly, B[0].size)
+
+
+def smallest(values: Floats) -> float:
+    """The least size that is not 0, or 1 if that is less."""
+    sizes = np.abs(values)
+    return float((sizes + (sizes == 0)).min(initial=1))
+
+
+def chosen_decimals(table: Floats, rows: Ints) -> Exact:
     """table[rows] as Decimals, converting a row once however often it is chosen."""
-    distinct, places = np.unique(rows, return_inverse=True)
-    return decimals(table[distinct])[places]
+    distinct, among = np.unique(rows, return_inverse=True)
+    return decimals(table[distinct])[among]

@@ -2,15 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from perceptron_core.arrays import Floats, Ints, augmented, frozen
+from perceptron_core import pencil
+from perceptron_core.arrays import Floats, Ints, as_features, as_labels, augmented, finite, frozen
 from perceptron_core.errors import InputError
-from perceptron_core.models import KernelSum
+from perceptron_core.models import Hyperplane, Hyperplanes, KernelSum, Model
 from perceptron_core.settings import Settings
 
 MAX_CLASSES = 100
@@ -29,7 +30,10 @@ class Problem:
         settings, (count, width) = self.settings, self.X.shape
         if len(self.classes) > MAX_CLASSES:
             raise InputError("too_many_classes_to_learn", count=len(self.classes), limit=MAX_CLASSES)
-        if len(settings.w0) not in (0, width, width * len(self.classes) * self.is_multiclass):
+        if settings.kernel_function.name == "rbf" or not self.radius < math.inf:  # a finite R vouches for every value
+            finite(self.X)
+        vectors = len(self.classes) * self.is_multiclass
+        if len(settings.w0) not in (0, width, vectors * width, vectors * (width + 1)):
             raise InputError("start_of_wrong_length", found=len(settings.w0), expected=width)
         for name, rows in (("rows", settings.rows), ("picks", settings.picks)):
             if rows and max(rows) >= count:
@@ -47,19 +51,20 @@ class Problem:
 
     @cached_property
     def start(self) -> Floats:
-        """ŵ₀ = (w₀, b₀); for `multiclass`, a row for each class."""
+        """ŵ₀ = (w₀, b₀); for `multiclass`, a row for each class, which `w0` may give in turn, with or without b."""
         width = self.X.shape[1]
         start = np.zeros((len(self.classes) if self.is_multiclass else 1, width + 1))
-        if self.settings.w0:
-            start[:, :-1] = np.reshape(self.settings.w0, (-1, width))
         start[:, -1] = self.settings.b0
+        if w0 := self.settings.w0:
+            given = np.reshape(w0, (1 if len(w0) == width else len(start), -1))
+            start[:, : given.shape[1]] = given
         return frozen(start if self.is_multiclass else start[0])
 
     @cached_property
     def radius(self) -> float:
         """R, the greatest ‖x̂‖ in the kernel's feature space; infinite where floats cannot hold it."""
         bias = not self.settings.no_bias
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", invalid="ignore"):
             square = self.settings.kernel_function.diagonal(self.X).max() + bias
             if self.is_linear and not 1e-290 < square < math.inf:
                 return float(np.hypot.reduce(self.points(), axis=1).max())
@@ -80,9 +85,62 @@ class Problem:
         An update is a sum of terms ±ηx̂. With two classes a term is named by its row i and adds ηyᵢx̂ᵢ. With C
         classes it is named i·C + c, and adds ηx̂ᵢ to class c if that is the row's own and subtracts it if not.
         """
-        slots = len(self.classes) if self.is_multiclass else 1
-        counts = np.bincount(terms, times, minlength=len(self.y) * slots).astype(np.int64).reshape(-1, slots)
-        rows = np.flatnonzero(counts.any(axis=1))
+        counts = np.bincount(terms, times)
+        named = (counts != 0).nonzero()[0]
+        if not self.is_multiclass:
+            return named, counts[named].astype(np.int64) * self.y[named]
+        owners, slots = np.divmod(named, len(self.classes))
+        rows, among = np.unique(owners, return_inverse=True)
+        tally = np.zeros((len(self.classes), len(rows)), dtype=np.int64)
+        tally[slots, among] = np.where(slots == self.y[owners], counts[named], -counts[named])
+        return rows, tally
+
+    def exact_sum(self, rows: Ints, tally: Ints) -> pencil.Exact:
+        """Σ tally·x̂. Like `exact_weights`, it is for use inside `pencil.lossless`."""
+        return np.asarray(tally.astype(object) @ pencil.decimals(self.points(rows)))
+
+    def exact_weights(self, exact_sum: pencil.Exact, starts: int = 1) -> pencil.Exact:
+        weights: pencil.Exact = starts * pencil.decimals(self.start) + exact_sum * pencil.decimals(self.settings.eta)
+        return weights
+
+    def linear_model(self, rows: Ints, tally: Ints, mean_of: int = 1) -> Hyperplane | Hyperplanes:
+        """ŵ₀ + η Σ tally·x̂; or, for the tally of several weight vectors together, their mean."""
+        eta, points, start, sizes = self.settings.eta, self.points(rows), self.start, np.abs(tally)
+        if mean_of > 1:
+            with pencil.lossless():
+                start = pencil.floats(mean_of * pencil.decimals(start))
+        weights, is_exact = pencil.total(start, eta, points, tally.__matmul__, int(sizes.sum()))
+        rounding = None
+        if not is_exact:
+            size = np.atleast_2d(np.abs(start) + eta * sizes @ np.abs(points)).max(axis=0)
+            error = pencil.EPSILON * (len(rows) + 4) * size + pencil.UNDERFLOW * (len(rows) > 0)
+            rounding = pencil.Rounding(error, partial(self._exact_model, rows, tally, mean_of))
+        frozen(weights)
+        return Hyperplanes(weights, rounding) if self.is_multiclass else Hyperplane(weights, mean_of, rounding)
+
+    def _exact_model(self, rows: Ints, tally: Ints, mean_of: int, _: Ints) -> pencil.Exact:
+        return self.exact_weights(self.exact_sum(rows, tally), mean_of)[None]
+
+    @property
+    def class_numbers(self) -> Ints:
+        """Each row's place in `classes`."""
+        return self.y if self.is_multiclass else (self.y + 1) // 2
+
+    def labelled(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
+        """Other rows of the same kind, checked, and their labels' places in `classes`."""
+        points = as_features(X, self.X.shape[1])
+        labels = as_labels(np.atleast_1d(y) if np.isscalar(y) else y, len(points))
+        matches = labels[:, None] == self.classes
+        if self.classes[0] is not None and not (known := matches.any(axis=1)).all():
+            raise InputError("label_never_seen", row=int(known.argmin()) + 1, label=labels[known.argmin()])
+        return points, frozen(matches.argmax(axis=1))
+
+    def decide(self, model: Model, X: Floats) -> Ints:
+        """The place in `classes` of the model's prediction for each point."""
+        return self.winners(model.leads(X) if isinstance(model, Hyperplanes) else model.scores(X))
+
+    def winners(self, scores: Floats) -> Ints:
+        """sign(0) is +1, unless the tie rule is `negative`. Of several top classes, the first wins."""
         if self.is_multiclass:
-            return rows, (counts[rows] * np.where(np.arange(slots) == self.y[rows, None], 1, -1)).T
-        return rows, counts[rows, 0] * self.y[rows]
+            return np.asarray(scores.argmax(axis=1))
+        return (scores > 0 if self.settings.tie == "negative" else scores >= 0).astype(np.int64)

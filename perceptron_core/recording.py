@@ -1,18 +1,21 @@
 """What every learner's record offers, whichever loop made it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_core.arrays import Floats, Ints, as_features, as_labels
+from perceptron_core import pencil
+from perceptron_core.arrays import Floats, Ints, as_features
 from perceptron_core.errors import InputError
 from perceptron_core.models import Hyperplanes, Model, is_mistake
 from perceptron_core.problem import Problem
 from perceptron_core.settings import Settings
+
+_ROWS_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +26,7 @@ class Recording(ABC):
     stop: str  # converged, cycle, epochs, limit or picks
     update_checks: Ints  # checks made, up to and including each update's
     epoch_checks: Ints  # checks made by the end of each pass
+    work: int = field(default=0, kw_only=True)  # what the run cost, in multiplications
 
     @abstractmethod
     def model_at(self, step: int) -> Model:
@@ -35,6 +39,11 @@ class Recording(ABC):
     @property
     @abstractmethod
     def updated_rows(self) -> Ints: ...
+
+    @property
+    @abstractmethod
+    def scoring_work(self) -> int:
+        """What it costs to score one point."""
 
     @property
     def settings(self) -> Settings:
@@ -64,10 +73,20 @@ class Recording(ABC):
     def updates_per_epoch(self) -> Ints:
         return np.diff(np.searchsorted(self.update_checks, self.epoch_checks, side="right"), prepend=0)
 
+    @property
+    def has_converged(self) -> bool:
+        """Whether the run found that its last weights make no mistake, even if `epochs` kept it going."""
+        return self.stop == "converged" or (self.stop == "epochs" and not len(self.mistakes_of(self.last)))
+
+    @cached_property
+    def last(self) -> Model:
+        """The current model after the last update."""
+        return self.model_at(self.updates)
+
     @cached_property
     def model(self) -> Model:
         """The model that the algorithm returns."""
-        return self.model_at(self.updates)
+        return self.last
 
     @property
     def w(self) -> Any:
@@ -96,29 +115,49 @@ class Recording(ABC):
 
     def predict(self, X: ArrayLike, step: int | None = None) -> NDArray[Any]:
         """Labels as they were given. sign(0) is +1, unless the tie rule is `negative`."""
-        return self.problem.classes[self._class_numbers(self._model(step), as_features(X, self.X.shape[1]))]
+        return self.problem.classes[self.problem.decide(self._model(step), as_features(X, self.X.shape[1]))]
 
     def error_rate(self, X: ArrayLike, y: ArrayLike, model: Model | None = None) -> float:
         """The share of these rows that the returned model, or the given one, predicts wrongly."""
-        points = as_features(X, self.X.shape[1])
-        return float(np.mean(self._class_numbers(model or self.model, points) != self._numbered(y, len(points))))
+        points, numbers = self.problem.labelled(X, y)
+        return float(np.mean(self.problem.decide(model or self.model, points) != numbers))
+
+    def history_steps(self) -> Ints:
+        """Every step, or as many evenly spread ones as `max_work` pays for, the first and last among them."""
+        affordable = max(2, self.settings.budget // self._step_work)
+        return np.linspace(0, self.updates, min(self.updates + 1, affordable)).round().astype(np.int64)
 
     def history(self, steps: ArrayLike | None = None) -> tuple[Ints, Floats]:
-        """Training errors and loss at each of these steps (by default, at all)."""
-        chosen = np.arange(self.updates + 1) if steps is None else np.asarray(steps)
-        errors, losses = [], []
-        for block in np.array_split(chosen, min(len(chosen), 1 + len(chosen) * len(self.y) // self._scores_at_once)):
-            block_margins = self.margins_at(block, self.X, self.y)
-            errors.append(is_mistake(block_margins, self.y[:, None], self.settings.tie).sum(axis=0))
-            losses.append(self._loss(block_margins))
-        return np.concatenate(errors), np.concatenate(losses)
+        """Training errors and loss at these steps. By default at all, which is refused if `max_work` is too small."""
+        wanted = self.history_steps() if steps is None else np.asarray(steps, dtype=np.int64).ravel()
+        if steps is None and len(wanted) <= self.updates:
+            raise InputError("history_too_long", updates=self.updates, rows=len(self.y), steps=len(wanted))
+        chosen, among = np.unique(wanted, return_inverse=True)
+        for step in (*chosen[:1], *chosen[-1:]):
+            self._checked(int(step))
+        errors, losses = np.zeros(len(chosen), dtype=np.int64), np.zeros(len(chosen))
+        classes = len(self.problem.classes) if self.problem.is_multiclass else 1
+        rows_at_once = min(len(self.y), _ROWS_AT_ONCE)
+        for block in _blocks(len(chosen), self._steps_at_once(rows_at_once * classes)):
+            for rows in _blocks(len(self.y), rows_at_once):
+                block_margins = self.margins_at(chosen[block], self.X[rows], self.y[rows])
+                errors[block] += is_mistake(block_margins, self.y[rows, None], self.settings.tie).sum(axis=0)
+                losses[block] += self._loss(block_margins)
+        return errors[among], pencil.tidied(losses)[among]
 
     @property
-    def _scores_at_once(self) -> int:
-        return 250_000
+    def _step_work(self) -> int:
+        return len(self.y) * self.scoring_work
+
+    def _steps_at_once(self, scores_per_step: int) -> int:
+        return 1 + 100_000 // scores_per_step
 
     def _loss(self, margins: Floats) -> Floats:
-        loss: Floats = 0.0 - np.minimum(margins, 0).sum(axis=0)  # −Σ y(w·x + b) over the mistakes
+        """These rows' part of the loss at each step."""
+        with np.errstate(over="ignore"):
+            loss: Floats = 0.0 - np.minimum(margins, 0).sum(axis=0)  # −Σ y(w·x + b) over the mistakes
+        if not np.isfinite(loss).all():
+            raise InputError("overflow")
         return loss
 
     def _model(self, step: int | None) -> Model:
@@ -129,22 +168,12 @@ class Recording(ABC):
             raise InputError("no_such_step", step=step, updates=self.updates)
         return step
 
-    def _class_numbers(self, model: Model, X: Floats) -> Ints:
-        if isinstance(model, Hyperplanes):
-            return model.leads(X).argmax(axis=1)
-        scores = model.scores(X)
-        return (scores > 0 if self.settings.tie == "negative" else scores >= 0).astype(np.int64)
-
-    def _numbered(self, y: ArrayLike, rows: int) -> Ints:
-        labels, classes = as_labels(y, rows), self.problem.classes
-        matches = labels[:, None] == classes
-        if classes[0] is not None and not (known := matches.any(axis=1)).all():
-            raise InputError("label_never_seen", row=int(known.argmin()) + 1, label=labels[known.argmin()])
-        numbers: Ints = matches.argmax(axis=1)
-        return numbers
-
     def __repr__(self) -> str:
         return f"<{self.settings.algorithm} trace: stop={self.stop!r}, updates={self.updates}, epochs={self.epochs}>"
+
+
+def _blocks(count: int, size: int) -> list[slice]:
+    return [slice(first, first + size) for first in range(0, count, size)]
 
 
 def margins(model: Model, X: Floats, y: Ints) -> Floats:

@@ -1,14 +1,13 @@
 """The learning rules, each as the textbook gives it: a margin, and an update.
 
 `margins` takes a block of rows, so that the loop can test many with one product. Order, ties, recording and
-stopping belong to the loop. Weights are augmented: ŵ = (w, b) and x̂ = (x, 1), so w·x + b = ŵ·x̂.
+stopping belong to the loop. A hat means augmented: ŵ = (w, b) and x̂ = (x, 1), so w·x + b = ŵ·x̂.
 """
 
 from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from perceptron_core.arrays import Floats, Ints
 
@@ -25,20 +24,37 @@ class Rule(Protocol):
 class Primal:
     """Li Hang, algorithm 2.1."""
 
+    def __init__(self, x: Floats, y: Ints, eta: float, start: Floats, bias: bool) -> None:
+        self.x, self.y, self.eta, self.bias = x, y.astype(float), eta, bias
+        self.w, self.b = start[:-1].copy(), start.item(-1)
+
+    def margins(self, rows: Rows) -> Floats:
+        margins: Floats = self.y[rows] * (self.x[rows].dot(self.w) + self.b)  # yᵢ(w·xᵢ + b)
+        return margins
+
+    def update(self, i: int) -> None:
+        eta_y = self.eta * self.y.item(i)
+        self.w += eta_y * self.x[i]  # w ← w + ηyᵢxᵢ
+        self.b += eta_y * self.bias  # b ← b + ηyᵢ
+
+
+class Augmented:
+    """The same, as Novikoff's proof writes it. An update takes half the time, once the table of yx̂ is made."""
+
     def __init__(self, x: Floats, y: Ints, eta: float, start: Floats) -> None:
         self.w = start.copy()
         self.yx = y[:, None] * x
         self.eta_yx = self.yx if eta == 1 else eta * self.yx
 
     def margins(self, rows: Rows) -> Floats:
-        margins: Floats = self.yx[rows].dot(self.w)  # yᵢ(w·xᵢ + b)
+        margins: Floats = self.yx[rows].dot(self.w)  # yᵢ(ŵ·x̂ᵢ)
         return margins
 
     def update(self, i: int) -> None:
-        self.w += self.eta_yx[i]  # w ← w + ηyᵢxᵢ,  b ← b + ηyᵢ
+        self.w += self.eta_yx[i]  # ŵ ← ŵ + ηyᵢx̂ᵢ
 
 
-class Batch(Primal):
+class Batch(Augmented):
     """Gradient descent on the perceptron loss: one update for all current mistakes."""
 
     def update(self, mistakes: Any) -> None:
@@ -53,11 +69,13 @@ class Dual:
         self.sums = np.zeros(len(y))  # Σⱼ αⱼyⱼG[j, i] for each row i
 
     def margins(self, rows: Rows) -> Floats:
-        return self.y[rows] * (self.sums[rows] + self.b)  # yᵢ(Σⱼ αⱼyⱼG[j, i] + b)
+        margins: Floats = self.y[rows] * (self.sums[rows] + self.b)  # yᵢ(Σⱼ αⱼyⱼG[j, i] + b)
+        return margins
 
     def update(self, i: int) -> None:
-        self.sums += self.eta * self.y[i] * self.G(i)  # αᵢ ← αᵢ + η
-        self.b += self.eta * self.y[i] * self.bias  # b ← b + ηyᵢ
+        eta_y = self.eta * self.y.item(i)
+        self.sums += eta_y * self.G(i)  # αᵢ ← αᵢ + η
+        self.b += eta_y * self.bias  # b ← b + ηyᵢ
 
 
 class Multiclass:
@@ -79,7 +97,7 @@ class Multiclass:
         self.W[rivals] -= self.eta * self.x[i]  # the rivals move away
 
     @staticmethod
-    def rivals(scores: NDArray[Any], own: int, punish: str) -> list[int]:
+    def rivals(scores: list[Any], own: int, punish: str) -> list[int]:
         """All other classes that do not score below its own, or the top one (the first, among equals)."""
         others = [rival for rival in range(len(scores)) if rival != own and scores[rival] >= scores[own]]
         return others if punish == "all" else [max(others, key=scores.__getitem__)]

@@ -11,6 +11,9 @@ from perceptron_core.options import Option, choice
 ALGORITHMS = ("primal", "dual", "kernel", "averaged", "pocket", "batch", "multiclass", "logistic", "mlp")
 
 
+_DOT = Kernel()
+
+
 def _declare(option: Option) -> Any:
     return field(default=option.default, metadata={"option": option})
 
@@ -53,12 +56,13 @@ class Settings:
 
     @classmethod
     def of(cls, convention: str | None = None, **options: Any) -> "Settings":
-        """Settings under a course's convention. Options that are given outrank it."""
+        """Settings under a course's convention. Options that are given, and not None, outrank it."""
         if unknown := options.keys() - OPTIONS.keys():
             raise InputError("option_unknown", option=min(unknown))
         if convention is None:
             return cls(**options)
         preset = CONVENTIONS[CONVENTION.checked("convention", convention)]
+        options = {name: OPTIONS[name].checked(name, value) for name, value in options.items() if value is not None}
         context = DEFAULTS | options
         return cls(**{name: value for name, value in preset.items() if not why_unused(name, context)} | options)
 
@@ -86,7 +90,12 @@ class Settings:
     @property
     def kernel_function(self) -> Kernel:
         """The inner product in use: x·z unless the algorithm is `kernel`."""
-        return Kernel(self.kernel, self.gamma, self.degree, self.coef0) if self.algorithm == "kernel" else Kernel()
+        return Kernel(self.kernel, self.gamma, self.degree, self.coef0) if self.algorithm == "kernel" else _DOT
+
+    @property
+    def budget(self) -> int:
+        """The work allowed, in multiplications."""
+        return self.max_work * 1_000_000
 
     @property
     def starts_at_zero(self) -> bool:

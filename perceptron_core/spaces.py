@@ -139,11 +139,12 @@ class DecimalRows(DecimalSpace):
     def point(self, support: list[int], weights: pencil.Exact) -> pencil.Exact:
         """p, with 0 where only rounding is left."""
         point = weights @ self.rows(support)
-        return np.where(np.abs(point) * self.offset.sqrt() > self.negligible, point, Decimal(0))
+        point[np.abs(point) * self.offset.sqrt() <= self.negligible] = Decimal(0)
+        return point
 
     def lowest_row(self, support: list[int], weights: pencil.Exact) -> tuple[int, Decimal, Decimal]:
         point = self.point(support, weights)
-        square = point @ point
+        square = (point * point).sum()
         if square <= self.negligible:
             return 0, Decimal(0), square
         # Floats rule out most rows, and Decimals choose among the rest.
@@ -187,4 +188,4 @@ class DecimalKernel(DecimalSpace):
 
     def lowest_row(self, support: list[int], weights: pencil.Exact) -> tuple[int, Decimal, Decimal]:
         along = self.along(support, weights)
-        return int(along.argmin()), along.min() - self.negligible, weights @ along[support]
+        return int(along.argmin()), along.min() - self.negligible, (weights * along[support]).sum()

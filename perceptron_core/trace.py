@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,12 @@ import numpy as np
 from perceptron_core import pencil
 from perceptron_core.arrays import Floats, Ints, augmented, frozen
 from perceptron_core.errors import InputError
-from perceptron_core.models import Hyperplane, Hyperplanes, Model, is_mistake
+from perceptron_core.models import KernelSum, Model, is_mistake, leads
 from perceptron_core.orders import passes
 from perceptron_core.recording import Recording, margins
 from perceptron_core.settings import DUAL
+
+_KERNEL_STEPS = 128
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Trace(Recording):
     terms: Ints  # what the updates added, in order: see `Problem.tally`
     step_terms: Ints  # how many terms each step includes
     cycle_start: int | None  # the step whose state the last one repeats
+    hard_calls: int = 0  # checks that floats could not settle
 
     @property
     def period(self) -> int | None:
@@ -63,49 +66,35 @@ class Trace(Recording):
     def alpha_at(self, step: int) -> Floats:
         """η times each row's mistakes so far."""
         counts = np.bincount(self._terms_at(step), minlength=len(self.y))
-        return pencil.total(np.zeros(1), self.settings.eta, np.ones(1), lambda one: counts * one, step)
+        return pencil.total(np.zeros(1), self.settings.eta, np.ones(1), lambda one: counts * one, step)[0]
 
-    @cached_property
+    @property
     def weights(self) -> Floats:
         """(w, b) at every step. Where the model is a kernel sum there is only b."""
+        return self._weights[0]
+
+    @property
+    def scoring_work(self) -> int:
         problem = self.problem
-        if problem.is_multiclass:
-            rows, slots = np.divmod(self.terms, len(problem.classes))
-            signs = np.zeros((self.updates, len(problem.classes)), dtype=np.int64)
-            update_of_term = np.repeat(np.arange(self.updates), np.diff(self.step_terms))
-            signs[update_of_term, slots] = np.where(slots == self.y[rows], 1, -1)
-        distinct, places = np.unique(self.updated_rows, return_inverse=True)
-        kept = slice(None) if problem.is_linear else slice(-1, None)
-
-        def running_sums(points: Any) -> Any:
-            if problem.is_multiclass:
-                changes = signs[:, :, None] * points[places][:, None, :]
-            elif len(self.terms) == self.updates:
-                changes = (self.y[distinct, None] * points)[places]
-            else:
-                signed = self.y[distinct, None] * points
-                changes = np.array([signed[group].sum(axis=0) for group in np.split(places, self.step_terms[1:-1])])
-            return np.concatenate([np.zeros((1, *changes.shape[1:]), dtype=changes.dtype), changes.cumsum(axis=0)])
-
-        start, points = problem.start[..., kept], problem.points(distinct)[:, kept]
-        return frozen(pencil.total(start, self.settings.eta, points, running_sums, len(self.terms)))
+        if problem.is_linear:
+            return problem.start.size + (60 * len(problem.classes) if problem.is_multiclass else 15)
+        return 15 + len(self._support[0]) * (3 * int(self.X.shape[1]) + 20)
 
     def model_at(self, step: int) -> Model:
-        problem, terms = self.problem, self._terms_at(step)
-        rows, tally = problem.tally(terms)
-        if not problem.is_linear:
-            return problem.kernel_sum(rows, tally)
-        weights = pencil.total(problem.start, self.settings.eta, problem.points(rows), tally.__matmul__, len(terms))
-        return Hyperplanes(weights) if problem.is_multiclass else Hyperplane(weights)
+        problem = self.problem
+        rows, tally = problem.tally(self._terms_at(step))
+        return problem.linear_model(rows, tally) if problem.is_linear else problem.kernel_sum(rows, tally)
 
     def margins_at(self, steps: Ints, X: Floats, y: Ints) -> Floats:
+        if not self.problem.is_linear:
+            return y[:, None] * self._kernel_sums(steps).scores(X)
+        (weights, term_error), rounding = self._weights, None
+        if term_error is not None:
+            error = np.outer(self.step_terms[steps], term_error)
+            rounding = pencil.Rounding(error, lambda among: self._exact_weights(steps[among]))
         if self.problem.is_multiclass:
-            return np.stack([margins(Hyperplanes(weights), X, y) for weights in self.weights[steps]], axis=1)
-        if self.problem.is_linear:
-            return pencil.products(y[:, None] * augmented(X), self.weights[steps])
-        support, places = np.unique(self.terms[: steps.max()], return_inverse=True)
-        tallies = np.array([np.bincount(places[:step], minlength=len(support)) for step in steps]) * self.y[support]
-        return y[:, None] * self.problem.kernel_sum(support, tallies).scores(X)
+            return pencil.products(augmented(X), weights[steps], rounding, leads)[np.arange(len(y)), :, y]
+        return pencil.products(y[:, None] * augmented(X), weights[steps], rounding)
 
     def update(self, index: int) -> Update:
         """The update that leads from step `index` to the next."""
@@ -121,16 +110,72 @@ class Trace(Recording):
             raise InputError("no_such_check", check=index + 1, checks=self.checks)
         epoch = self._epoch_of(index)
         place = index - (int(self.epoch_checks[epoch - 1]) if epoch else 0)
-        order = self.settings.picks or next(islice(passes(self.settings, len(self.y)), epoch, None))
-        row = place if order is None else int(order[place])
+        skipped = epoch if self.settings.order == "shuffle" else 0
+        order = next(islice(passes(self.settings, len(self.y)), skipped, None))
+        row = self.settings.picks[place] if self.settings.picks else place if order is None else int(order[place])
         step = int(np.searchsorted(self.update_checks, index, side="right"))
         margin = margins(self.model_at(step), self.X[[row]], self.y[[row]])
         return Check(row, epoch, step, float(margin[0]), bool(is_mistake(margin, self.y[[row]], self.settings.tie)[0]))
 
+    @cached_property
+    def _support(self) -> tuple[Ints, Ints]:
+        """The rows that were ever updated on, and each of `updated_rows` as a place among them."""
+        is_used = np.bincount(self.updated_rows) > 0
+        return is_used.nonzero()[0], (is_used.cumsum() - 1)[self.updated_rows]
+
+    @cached_property
+    def _weights(self) -> tuple[Floats, Floats | None]:
+        """The weights, and unless they are exact a bound on the error that a term adds to each column."""
+        problem, eta, terms = self.problem, self.settings.eta, len(self.terms)
+        kept = slice(None) if problem.is_linear else slice(-1, None)
+        points = problem.points(self._support[0])[:, kept]
+        weights, is_exact = pencil.total(problem.start[..., kept], eta, points, self._running_sums, terms)
+        if is_exact:
+            return frozen(weights), None
+        vectors = weights.reshape(-1, weights.shape[-1])
+        widest_update = eta * np.diff(self.step_terms).max(initial=0) * np.abs(points).max(axis=0, initial=0)
+        size = 2 * np.maximum(vectors.max(axis=0), -vectors.min(axis=0)) + widest_update
+        return frozen(weights), 2 * pencil.EPSILON * size + pencil.UNDERFLOW
+
+    def _running_sums(self, points: Any) -> Any:
+        """The sum of the terms at each step, given the x̂ of the support as floats or as Decimals."""
+        problem, (support, places) = self.problem, self._support
+        sums = np.zeros((self.updates + 1, *problem.start.shape[:-1], points.shape[1]), dtype=points.dtype)
+        if problem.is_multiclass:
+            rows, slots = np.divmod(self.terms, len(problem.classes))
+            updates = np.repeat(np.arange(self.updates), np.diff(self.step_terms))
+            sums[updates + 1, slots] = np.where(slots == self.y[rows], 1, -1)[:, None] * points[places[updates]]
+        elif len(self.terms) == self.updates:
+            sums[1:] = (self.y[support, None] * points)[places]
+        else:
+            signed = self.y[support, None] * points
+            for step, (first, last) in enumerate(pairwise(self.step_terms), start=1):
+                sums[step] = signed[places[first:last]].sum(axis=0)
+        return np.cumsum(sums, axis=0, out=sums)
+
+    def _exact_weights(self, steps: Ints) -> pencil.Exact:
+        problem, (ends, among) = self.problem, np.unique(self.step_terms[steps], return_inverse=True)
+        changes = [problem.exact_sum(*problem.tally(self.terms[first:last])) for first, last in pairwise([0, *ends])]
+        return problem.exact_weights(np.cumsum(changes, axis=0))[among]
+
+    def _kernel_sums(self, steps: Ints) -> KernelSum:
+        (support, places), (ends, among) = self._support, np.unique(steps, return_inverse=True)
+        counts = [np.bincount(places[first:last], minlength=len(support)) for first, last in pairwise([0, *ends])]
+        return self.problem.kernel_sum(support, np.cumsum(counts, axis=0)[among] * self.y[support])
+
     @property
-    def _scores_at_once(self) -> int:
-        # Each block of steps computes the kernel matrix anew.
-        return super()._scores_at_once if self.problem.is_linear else 4_000_000
+    def _step_work(self) -> int:
+        problem, rows, support = self.problem, len(self.y), len(self._support[0])
+        # About the same share of rows will need Decimals as did in the run.
+        decimals = problem.start.size * (3 if problem.is_linear else support * (self.settings.kernel == "poly"))
+        exact_work = pencil.DECIMAL_WORK * decimals * rows * self.hard_calls // self.checks
+        if problem.is_linear:
+            return super()._step_work + exact_work
+        # The steps of a block share one kernel matrix, and each multiplies it by a tally.
+        return 5_000 + rows * (30 + support // 2 + self.scoring_work // _KERNEL_STEPS) + exact_work
+
+    def _steps_at_once(self, scores_per_step: int) -> int:
+        return super()._steps_at_once(scores_per_step) if self.problem.is_linear else _KERNEL_STEPS
 
     def _epoch_of(self, check: int) -> int:
         return int(np.searchsorted(self.epoch_checks, check, side="right"))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from perceptron_core.arrays import as_classes, as_features, as_signs, frozen
+from perceptron_core.arrays import as_classes, as_signs, as_table, frozen
 from perceptron_core.descent import descend
 from perceptron_core.errors import InputError
 from perceptron_core.hindsight import AveragedTrace, PocketTrace
@@ -13,9 +13,11 @@ from perceptron_core.loop import Learner, Loop
 from perceptron_core.problem import Problem
 from perceptron_core.recording import Recording
 from perceptron_core.referee import Referee
-from perceptron_core.rules import Batch, Dual, Multiclass, Primal
+from perceptron_core.rules import Augmented, Batch, Dual, Multiclass, Primal, Rule
 from perceptron_core.settings import GRADIENT, Settings
 from perceptron_core.trace import Trace
+
+_TERM_WORK = 2_000  # more than a term's time, so that the work cap bounds the trace's memory too
 
 
 def train(X: ArrayLike, y: ArrayLike, *, positive: object = None, **options: Any) -> Any:
@@ -29,7 +31,7 @@ def train(X: ArrayLike, y: ArrayLike, *, positive: object = None, **options: Any
 
 
 def pose(X: ArrayLike, y: ArrayLike, settings: Settings, positive: object = None) -> Problem:
-    points = as_features(X)
+    points = as_table(X)
     if settings.algorithm != "multiclass":
         return Problem(points, *as_signs(y, len(points), positive), settings)
     if positive is not None:
@@ -44,22 +46,38 @@ def run(problem: Problem) -> Recording:
 def run_perceptron(problem: Problem) -> Trace:
     make_learner, kind = _PERCEPTRONS[problem.settings.algorithm]
     referee = Referee(problem)
+    referee.slack(1)  # refuses numbers that would overflow, before a rule multiplies them
     loop = Loop(make_learner(problem, referee), referee)
     stop, log = loop.run(), loop.log
     update_checks, epoch_checks, terms = (
         frozen(np.array(column, dtype=np.int64)) for column in (log.update_checks, log.epoch_checks, referee.terms)
     )
-    step_terms = frozen(np.array([0, *log.update_terms]) if log.update_terms else np.arange(len(terms) + 1))
-    trace = kind(problem, stop, update_checks, epoch_checks, terms, step_terms, log.cycle_start)
+    step_terms = frozen(np.append(0, log.update_terms) if log.update_terms else np.arange(len(terms) + 1))
+    trace = kind(
+        problem,
+        stop,
+        update_checks,
+        epoch_checks,
+        terms,
+        step_terms,
+        log.cycle_start,
+        referee.hard_calls,
+        work=loop.work,
+    )
     return trace.run_on() if isinstance(trace, AveragedTrace) else trace
 
 
 def _primal(problem: Problem, referee: Referee) -> Learner:
     settings, width = problem.settings, problem.start.size
-    recount = len(problem.y) * (width + 12) if settings.algorithm == "pocket" else 0
-    rule = Primal(problem.points(), problem.y, settings.eta, problem.start)
-    ends_on_cycle = settings.algorithm != "averaged"
-    return Learner(rule, ends_on_cycle=ends_on_cycle, check_work=width, update_work=100 * width + recount)
+    recount = len(problem.y) * (width + 15) if settings.algorithm == "pocket" else 0
+    rule = Primal(problem.X, problem.y, settings.eta, problem.start, not settings.no_bias)
+
+    def quicker(updates: int) -> Rule | None:
+        if updates * 500 < problem.X.size:  # too few so far to repay a copy of the data
+            return None
+        return Augmented(problem.points(), problem.y, settings.eta, np.append(rule.w, rule.b))
+
+    return Learner(rule, quicker=quicker, check_work=width + 2, update_work=4 * width + recount)
 
 
 def _dual(problem: Problem, referee: Referee) -> Learner:
@@ -73,10 +91,10 @@ def _batch(problem: Problem, referee: Referee) -> Learner:
 
     def correct(mistakes: Any, slack: float) -> Any:
         rule.update(mistakes)
+        referee.work += len(mistakes) * (_TERM_WORK + 10 * problem.start.size)
         return mistakes.tolist()
 
-    # Every check may put a row in the trace, so the work cap bounds its memory too.
-    return Learner(rule, correct, all_at_once=True, check_work=1_000 + 10 * problem.start.size, update_work=20_000)
+    return Learner(rule, correct, all_at_once=True, check_work=problem.start.size + 2, update_work=20_000)
 
 
 def _multiclass(problem: Problem, referee: Referee) -> Learner:
@@ -87,7 +105,7 @@ def _multiclass(problem: Problem, referee: Referee) -> Learner:
         rule.update((row, rivals))
         return [row * len(rule.W) + moved for moved in (problem.y.item(row), *rivals)]
 
-    return Learner(rule, correct, check_work=50 + problem.start.size, update_work=40_000 + 400 * problem.start.size)
+    return Learner(rule, correct, check_work=100 + 2 * problem.start.size, update_work=60_000 + 2_000 * len(rule.W))
 
 
 _PERCEPTRONS = {
