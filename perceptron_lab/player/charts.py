@@ -1,0 +1,109 @@
+"""Charts of figures that the core has worked out, for the player's `curves` view."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from perceptron_core import pencil
+from perceptron_core.arrays import Floats, Ints, augmented
+from perceptron_core.models import is_mistake
+from perceptron_core.recording import Recording
+from perceptron_core.settings import GRADIENT
+from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.language import Words
+from perceptron_lab.player.replay import View, view
+from perceptron_lab.player.runs import Companion
+from perceptron_lab.runs.lab import Lab
+
+Series = dict[str, Any]
+_MOST_BARS = 120
+
+
+def series(x: ArrayLike, y: ArrayLike, colour: str, kind: str = "line", name: str = "", follow: bool = False) -> Series:
+    """`kind` is line, dashed, stairs, marked, dots or bars. With `follow`, a dot shows the value at the cursor."""
+    points = {"x": np.asarray(x, dtype=float), "y": np.asarray(y, dtype=float)}
+    return points | {"colour": colour, "kind": kind, "name": name, "follow": follow}
+
+
+def chart(
+    title: str, *lines: Series, x: dict[str, Any] | None = None, y: dict[str, Any] | None = None, **options: Any
+) -> View:
+    """`x` and `y` are as `Axis` in web/drawing/chart.js; their ranges are fitted to the data unless given."""
+    x_axis, y_axis = x or {}, y or {}
+    xs, ys = (np.concatenate([line[axis] for line in lines]) for axis in "xy")
+    room = 0.6 * np.diff(lines[0]["x"]).min(initial=1) if lines[0]["kind"] == "bars" else 0
+    axes = {
+        "x": {"range": _range(xs, x_axis, 0.03, room), "whole": bool((xs == xs.round()).all())} | x_axis,
+        "y": {"range": _range(ys if y_axis.get("log") else np.append(ys, 0), y_axis, 0.12)} | y_axis,
+    }
+    return view("curves", title=title, series=lines, **axes, **options)
+
+
+def _range(values: Floats, axis: dict[str, Any], spare: float, least_room: float = 0) -> list[float]:
+    low, high = (float(bound(values[np.isfinite(values)])) for bound in (np.min, np.max))
+    if axis.get("log"):
+        return [low / 1.5, high * 1.5]
+    room = max((high - low) * spare or 1, least_room)
+    return [low - room, high + room]
+
+
+def charted_steps(trace: Recording) -> Ints:
+    """Every step, or as many evenly spaced ones as can be scored quickly."""
+    is_one_product = trace.problem.is_linear and trace.settings.algorithm not in ("multiclass", "mlp")
+    most = np.clip((4_000_000 if is_one_product else 200_000) // len(trace.y), 30, 600 if is_one_product else 150)
+    return np.unique(np.linspace(0, trace.updates, min(trace.updates + 1, most)).round().astype(int))
+
+
+def progress(lab: Lab, words: Words, companions: Sequence[Companion] = ()) -> list[View]:
+    """Errors and loss by step, the held-out error if there is test data, and updates per epoch."""
+    trace, steps = lab.trace, charted_steps(lab.trace)
+    errors, losses = trace.history(steps)
+    kind = "marked" if len(steps) <= 30 else "line"
+    others = [
+        series(steps, _wrong(line.weights[steps], lab.training, trace.settings.tie), line.colour, follow=True)
+        for line in companions
+    ]
+    is_descent = trace.settings.algorithm in GRADIENT
+    loss_title = words("chart.log_loss" if is_descent else "chart.loss")
+    own_errors = series(steps, errors, "mistake", kind, follow=True)
+    views = [
+        chart(words("chart.errors"), own_errors, *others, y={"whole": True}, cursor="step"),
+        chart(loss_title, series(steps, losses, "class-1", kind, follow=True), cursor="step"),
+    ]
+    if lab.test is not None:
+        views.append(held_out_errors(lab, lab.test, words, companions))
+    if not (is_descent or trace.settings.algorithm == "batch"):
+        views.append(_per_epoch(trace, words))
+    return views
+
+
+def held_out_errors(lab: Lab, test: Dataset, words: Words, companions: Sequence[Companion] = ()) -> View:
+    trace, steps = lab.trace, charted_steps(lab.trace)
+    tie = "negative" if trace.settings.tie == "negative" else "positive"  # a prediction is never just "a mistake"
+    if trace.problem.is_multiclass:
+        steps = steps[:: 1 + len(steps) // 50]
+        rates = np.array([trace.error_rate(test.X, test.y, trace.model_at(step)) for step in steps])
+    else:
+        blocks = np.array_split(steps, min(len(steps), 1 + len(steps) * len(test.y) // 1_000_000))
+        margins = (trace.margins_at(block, test.X, test.signs) for block in blocks)
+        rates = np.concatenate([is_mistake(block, test.signs[:, None], tie).mean(axis=0) for block in margins])
+    lines = [series(steps, 100 * _wrong(c.weights[steps], test, tie) / len(test.y), c.colour) for c in companions]
+    current = series(steps, 100 * rates, "muted", follow=not companions)
+    return chart(words("chart.held_out"), current, *lines, cursor="step")
+
+
+def _wrong(weights: Floats, data: Dataset, tie: str) -> Ints:
+    signed = data.signs[:, None] * augmented(data.X)
+    blocks = np.array_split(weights, min(len(weights), 1 + len(weights) * len(signed) // 1_000_000))
+    return np.concatenate(
+        [is_mistake(pencil.products(signed, block), data.signs[:, None], tie).sum(axis=0) for block in blocks]
+    )
+
+
+def _per_epoch(trace: Recording, words: Words) -> View:
+    every = 1 + trace.epochs // 2000
+    epochs, counts = np.arange(1, trace.epochs + 1)[::every], trace.updates_per_epoch[::every]
+    bars = series(epochs, counts, "muted", "bars" if len(epochs) <= _MOST_BARS else "line", follow=True)
+    return chart(words("chart.per_epoch"), bars, y={"whole": True}, cursor="epoch")

@@ -1,0 +1,55 @@
+"""A replay: some runs, and the views of them that a page has chosen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from perceptron_lab.language import Words
+from perceptron_lab.player.payload import encode
+
+Run = dict[str, Any]  # see `Recorded` in web/run.js
+View = dict[str, Any]
+
+
+def view(name: str, **options: Any) -> View:
+    """One of web/views/index.js. All take `run` (its place in the replay), `title` and `grow` (its share of room)."""
+    return {"view": name, **options}
+
+
+def stack(*views: View, grow: float = 1) -> View:
+    """Views one above another. One with `grow=0` takes only the height that it needs."""
+    return view("stack", views=views, grow=grow)
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """`stage` and the low `strip` under it fill the first screen; `more` comes below."""
+
+    runs: Sequence[Run]
+    stage: Sequence[View]
+    strip: Sequence[View] = ()
+    more: Sequence[View] = ()
+    opens_at_end: bool = False
+    by_check: bool = False
+    transport: bool = True
+
+    def encode(self, words: Words) -> bytes:
+        identity = blake2b(digest_size=8)
+        for run in self.runs:
+            for column in ("X", "y", "weights", "updateChecks", "epochChecks"):
+                identity.update(run[column].tobytes())
+        return encode(
+            {
+                "id": identity.hexdigest(),
+                "lang": words.lang,
+                "phrases": words.section("player"),
+                "runs": self.runs,
+                "stage": self.stage,
+                "strip": self.strip,
+                "more": self.more,
+                "opensAtEnd": self.opens_at_end,
+                "byCheck": self.by_check,
+                "transport": self.transport,
+            }
+        )

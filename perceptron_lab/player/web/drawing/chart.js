@@ -1,0 +1,209 @@
+/**
+ * A plot in two layers. Plotly draws the axes and whatever stands still; a canvas above it takes what moves.
+ * Ranges and margins are set here, so a point's pixel is known without asking Plotly.
+ */
+
+import { element } from "../dom.js";
+import { drawLegend, layOutLegend } from "./legend.js";
+import { CanvasPen, SvgPen } from "./pens.js";
+
+/**
+ * @typedef {import("./pens.js").Pen} Pen
+ * @typedef {{range: number[], title?: string, log?: boolean, hidden?: boolean, whole?: boolean, format?: string}} Axis
+ *
+ * @typedef {object} Figure
+ * @property {string} label what a screen reader calls it
+ * @property {Axis} x
+ * @property {Axis} y
+ * @property {boolean} [equal] widen one range until a unit is as long on both axes
+ * @property {number} [left] the left margin, in ems
+ * @property {Record<string, any>[]} [traces] for Plotly, with `colour` naming one of the theme's
+ * @property {import("./legend.js").Entry[]} [legend]
+ */
+
+export class Chart {
+  width = 0;
+  height = 0;
+  box = { left: 0, top: 0, right: 0, bottom: 0 };
+  xRange = [0, 1];
+  yRange = [0, 1];
+  fitted = "";
+  /** @type {Promise<unknown>} */ plotted = Promise.resolve();
+  /** @type {string | null} */ axesSvg = null;
+  /** @type {CanvasPen | null} */ pen = null;
+  /** @type {import("./legend.js").Placed[]} */ legend = [];
+
+  /**
+   * @param {import("../player.js").Player} player
+   * @param {Figure} figure
+   * @param {(pen: Pen) => void} paint
+   */
+  constructor(player, figure, paint) {
+    this.player = player;
+    this.figure = figure;
+    this.paint = paint;
+    // The last run's plot stays up until Plotly has redrawn it, so nothing flickers.
+    /** @type {HTMLElement} */
+    this.plot = player.sparePlots?.shift() ?? element("div", { class: "plot", "aria-hidden": "true" });
+    this.canvas = element("canvas", { role: "img", "aria-label": figure.label });
+    this.root = element("div", { class: "chart" }, this.plot, this.canvas);
+    player.charts.push(this);
+  }
+
+  /** @param {number} x */
+  px = (x) => this.box.left + share(x, this.xRange, this.figure.x) * (this.box.right - this.box.left);
+
+  /** @param {number} y */
+  py = (y) => this.box.bottom - share(y, this.yRange, this.figure.y) * (this.box.bottom - this.box.top);
+
+  /**
+   * The data's coordinates at a pixel, on linear axes.
+   * @param {number} px
+   * @param {number} py
+   */
+  valueAt(px, py) {
+    const { box, xRange, yRange } = this;
+    return [
+      xRange[0] + ((px - box.left) / (box.right - box.left)) * (xRange[1] - xRange[0]),
+      yRange[0] + ((box.bottom - py) / (box.bottom - box.top)) * (yRange[1] - yRange[0]),
+    ];
+  }
+
+  /** @param {MouseEvent} event */
+  pixelOf(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  fit() {
+    const { theme } = this.player;
+    const { x, y, equal, legend = [], left = y.hidden ? 0.3 : y.title ? 3.7 : 2.6 } = this.figure;
+    const [width, height] = [this.root.clientWidth, this.root.clientHeight];
+    const key = `${width} ${height} ${theme.key} ${devicePixelRatio}`;
+    if (key === this.fitted || width < 60 || height < 40) return;
+    Object.assign(this, { fitted: key, width, height, axesSvg: null });
+    this.legend = layOutLegend(legend, width, theme);
+    const top = Math.round((this.legend.at(-1)?.y ?? -0.4 * theme.em) + 0.9 * theme.em);
+    const below = x.hidden ? 0.3 : x.title ? 2.6 : 1.4;
+    this.box = {
+      left: Math.round(left * theme.em),
+      top,
+      right: width - Math.round(0.8 * theme.em),
+      bottom: height - Math.round(below * theme.em),
+    };
+    const spans = [this.box.right - this.box.left, this.box.bottom - this.box.top];
+    const ranges = [x, y].map((axis) => (axis.log ? axis.range.map(Math.log10) : axis.range));
+    const perPixel = Math.max(...ranges.map(([low, high], i) => (high - low) / spans[i]));
+    [this.xRange, this.yRange] = ranges.map(([low, high], i) =>
+      equal ? [-1, 1].map((side) => (low + high) / 2 + (side * perPixel * spans[i]) / 2) : [low, high],
+    );
+    Object.assign(this.canvas, {
+      width: Math.round(width * devicePixelRatio),
+      height: Math.round(height * devicePixelRatio),
+    });
+    this.pen = new CanvasPen(this.canvas, theme);
+    this.root.ariaBusy = "true";
+    this.plotted = this.drawAxes(key);
+  }
+
+  /** @param {string} key */
+  async drawAxes(key) {
+    const plotly = await this.player.host.plotly;
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))); // what moves is painted first
+    if (key !== this.fitted || !this.player.charts.includes(this)) return;
+    const { colour, em, font } = this.player.theme;
+    const { box, width, height, figure } = this;
+    /**
+     * @param {Axis} axis
+     * @param {number[]} range
+     * @param {number} ticks
+     */
+    const axis = ({ log, hidden, whole, format }, range, ticks) => ({
+      ...{ range: [...range], type: log ? "log" : "linear", visible: !hidden, fixedrange: true, automargin: false },
+      ...{ gridcolor: colour("grid"), zerolinecolor: colour("rule"), nticks: Math.max(3, Math.round(ticks)) },
+      ...{ tickformat: format, tickangle: 0, dtick: log || (whole && range[1] - range[0] < ticks) ? 1 : undefined },
+    });
+    const layout = {
+      ...{ width, height, showlegend: false, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" },
+      ...{
+        font: { family: font, size: 0.8 * em, color: colour("muted") },
+        barmode: "overlay",
+        bargap: 0.15,
+        dragmode: false,
+      },
+      margin: { l: box.left, t: box.top, r: width - box.right, b: height - box.bottom, autoexpand: false },
+      xaxis: axis(figure.x, this.xRange, (box.right - box.left) / (3.2 * em)),
+      yaxis: axis(figure.y, this.yRange, (box.bottom - box.top) / ((figure.equal ? 3.2 : 1.9) * em)),
+    };
+    const traces = (figure.traces ?? []).map(({ colour: name, line, marker, ...trace }) => ({
+      ...{
+        ...trace,
+        line: { color: colour(name), width: em / 8, ...line },
+        marker: { color: colour(name), ...marker },
+      },
+      hovertemplate: "%{x}, %{y}<extra></extra>",
+    }));
+    const signature = traces.length ? "" : JSON.stringify(layout);
+    if (!signature || signature !== this.plot.dataset.drawn) {
+      await plotly.react(this.plot, traces, layout, { displayModeBar: false, staticPlot: !traces.length });
+    }
+    this.plot.dataset.drawn = signature;
+    this.root.ariaBusy = "false";
+  }
+
+  draw() {
+    this.pen?.clear();
+    if (this.pen) this.drawWith(this.pen);
+  }
+
+  /**
+   * Titles are drawn here and not by Plotly, which would read a column's name as HTML.
+   * @param {Pen} pen
+   */
+  drawWith(pen) {
+    const { box, figure, height } = this;
+    const { em } = pen.theme;
+    const lettering = { colour: "muted", align: /** @type {const} */ ("center") };
+    if (figure.x.title) pen.text(figure.x.title, (box.left + box.right) / 2, height - 0.7 * em, lettering);
+    if (figure.y.title) pen.text(figure.y.title, 0.7 * em, (box.top + box.bottom) / 2, { ...lettering, upright: true });
+    drawLegend(pen, this.legend);
+    this.paint(pen);
+  }
+
+  async toSvg() {
+    const { player, plot, width, height } = this;
+    await this.plotted;
+    this.axesSvg ??= await (await player.host.plotly).toImage(plot, {
+      format: "svg",
+      width,
+      height,
+      imageDataOnly: true,
+    });
+    const pen = new SvgPen(player.theme);
+    player.turn = 1;
+    this.drawWith(pen);
+    return this.axesSvg + pen.markup;
+  }
+}
+
+/**
+ * @param {number} value
+ * @param {number[]} range
+ * @param {Axis} axis
+ */
+const share = (value, [low, high], { log }) => ((log ? Math.log10(value) : value) - low) / (high - low);
+
+/**
+ * A range that holds all the values, with room to spare.
+ * @param {Iterable<number>} values
+ */
+export function rangeOf(values, spare = 0.15) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  if (low > high) return [-1, 1];
+  const room = (high - low) * spare || Math.abs(high) / 2 || 1;
+  return [low - room, high + room];
+}

@@ -1,0 +1,212 @@
+/** Two pens with the same strokes, in pixels: one draws on a canvas, the other writes SVG. */
+
+/**
+ * @typedef {import("./theme.js").Theme} Theme
+ * @typedef {{stroke?: string, fill?: string, width?: number, dash?: number[], alpha?: number}} Style colours by name
+ * @typedef {{colour?: string, size?: number, align?: "left" | "center" | "right", bold?: boolean, upright?: boolean, halo?: boolean}} Lettering
+ * @typedef {{left: number, top: number, right: number, bottom: number}} Box
+ * @typedef {CanvasPen | SvgPen} Pen
+ */
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/**
+ * @param {string} text
+ * @param {Theme} theme
+ * @param {number} size
+ */
+export function measure(text, theme, size) {
+  ruler.font = `${size * theme.em}px ${theme.font}`;
+  return ruler.measureText(text).width;
+}
+
+export class CanvasPen {
+  /** @type {HTMLCanvasElement | null} */ stored = null;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Theme} theme
+   */
+  constructor(canvas, theme) {
+    this.theme = theme;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.context.lineJoin = "round";
+  }
+
+  clear() {
+    this.context.clearRect(0, 0, 1e5, 1e5);
+  }
+
+  /**
+   * @param {number[][]} paths each x₁, y₁, x₂, y₂, …; closed if it is filled
+   * @param {Style} style
+   */
+  paths(paths, style) {
+    const { context } = this;
+    context.beginPath();
+    for (const path of paths) {
+      context.moveTo(path[0], path[1]);
+      for (let i = 2; i < path.length; i += 2) context.lineTo(path[i], path[i + 1]);
+      if (style.fill && style.stroke) context.closePath();
+    }
+    this.finish(style);
+  }
+
+  /**
+   * @param {number[][]} circles each x, y, radius
+   * @param {Style} style
+   */
+  circles(circles, style) {
+    for (const [x, y, radius] of circles) {
+      this.context.beginPath();
+      this.context.arc(x, y, radius, 0, 2 * Math.PI);
+      this.finish(style);
+    }
+  }
+
+  /**
+   * Many small squares, at a fraction of the cost of paths.
+   * @param {number[][]} dots each x, y, half the side
+   * @param {Style} style
+   */
+  dots(dots, { fill = "ink", alpha = 1 }) {
+    Object.assign(this.context, { fillStyle: this.theme.colour(fill), globalAlpha: alpha });
+    for (const [x, y, half] of dots)
+      this.context.fillRect(Math.round(x - half), Math.round(y - half), 2 * half, 2 * half);
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} x
+   * @param {number} y of its middle
+   * @param {Lettering} lettering
+   */
+  text(text, x, y, { colour = "ink", size = 0.9, align = "left", bold, upright, halo } = {}) {
+    const { context, theme } = this;
+    context.save();
+    context.translate(x, y);
+    if (upright) context.rotate(-Math.PI / 2);
+    const font = `${bold ? "600 " : ""}${size * theme.em}px ${theme.font}`;
+    Object.assign(context, { font, textAlign: align, textBaseline: "middle", globalAlpha: 1, lineWidth: 3 });
+    Object.assign(context, { fillStyle: theme.colour(colour), strokeStyle: theme.colour("paper") });
+    context.setLineDash([]);
+    if (halo) context.strokeText(text, 0, 0);
+    context.fillText(text, 0, 0);
+    context.restore();
+  }
+
+  /**
+   * @param {Box} box
+   * @param {() => void} draw
+   */
+  clipped({ left, top, right, bottom }, draw) {
+    this.context.save();
+    this.context.beginPath();
+    this.context.rect(left, top, right - left, bottom - top);
+    this.context.clip();
+    draw();
+    this.context.restore();
+  }
+
+  /**
+   * Draws what never changes during a run once, and copies it from then on.
+   * @param {(pen: Pen) => void} draw
+   */
+  unchanging(draw) {
+    const { width, height } = this.context.canvas;
+    if (!this.stored) {
+      this.stored = Object.assign(document.createElement("canvas"), { width, height });
+      draw(new CanvasPen(this.stored, this.theme));
+    }
+    this.context.globalAlpha = 1;
+    this.context.drawImage(this.stored, 0, 0, width / devicePixelRatio, height / devicePixelRatio);
+  }
+
+  /** @param {Style} style */
+  finish({ stroke, fill, width = 1, dash = [], alpha = 1 }) {
+    const { context, theme } = this;
+    context.globalAlpha = alpha;
+    if (fill) {
+      context.fillStyle = theme.colour(fill);
+      context.fill();
+    }
+    if (stroke) {
+      context.strokeStyle = theme.colour(stroke);
+      context.lineWidth = (width * theme.em) / 16;
+      context.setLineDash(dash);
+      context.stroke();
+    }
+  }
+}
+
+/** @param {string} text */
+const escaped = (text) => text.replace(/[<>&"]/g, (sign) => `&#${sign.charCodeAt(0)};`).replace(/\p{Cc}/gu, " ");
+
+let clips = 0;
+
+export class SvgPen {
+  markup = "";
+
+  /** @param {Theme} theme */
+  constructor(theme) {
+    this.theme = theme;
+  }
+
+  /** @type {CanvasPen["paths"]} */
+  paths(paths, style) {
+    const outline = paths
+      .filter((path) => path.length)
+      .map((path) => `M${path.map((at) => at.toFixed(1)).join(" ")}${style.fill ? "Z" : ""}`);
+    this.markup += `<path d="${outline.join("")}" ${this.styled(style)}/>`;
+  }
+
+  /** @type {CanvasPen["circles"]} */
+  circles(circles, style) {
+    const shapes = circles.map(
+      ([x, y, radius]) => `<circle cx="${x.toFixed(1)}" cy="${y.toFixed(1)}" r="${radius.toFixed(1)}"/>`,
+    );
+    this.markup += `<g ${this.styled(style)}>${shapes.join("")}</g>`;
+  }
+
+  /** @type {CanvasPen["dots"]} */
+  dots(dots, style) {
+    this.paths(
+      dots.map(([x, y, h]) => [x - h, y - h, x + h, y - h, x + h, y + h, x - h, y + h]),
+      style,
+    );
+  }
+
+  /** @type {CanvasPen["text"]} */
+  text(text, x, y, { colour = "ink", size = 0.9, align = "left", bold, upright, halo } = {}) {
+    const { theme } = this;
+    const anchor = { left: "start", center: "middle", right: "end" }[align];
+    const place = `transform="translate(${x} ${y}) rotate(${upright ? -90 : 0})" text-anchor="${anchor}" dy="0.35em"`;
+    const font = `font-family="${escaped(theme.font)}" font-size="${size * theme.em}" font-weight="${bold ? 600 : 400}"`;
+    const outline = halo ? `stroke="${theme.colour("paper")}" stroke-width="3" paint-order="stroke"` : "";
+    this.markup += `<text ${place} ${font} fill="${theme.colour(colour)}" ${outline}>${escaped(text)}</text>`;
+  }
+
+  /** @type {CanvasPen["clipped"]} */
+  clipped({ left, top, right, bottom }, draw) {
+    const id = `within-${clips++}`;
+    this.markup += `<clipPath id="${id}"><rect x="${left}" y="${top}" width="${right - left}" height="${bottom - top}"/></clipPath>`;
+    this.markup += `<g clip-path="url(#${id})">`;
+    draw();
+    this.markup += "</g>";
+  }
+
+  /** @type {CanvasPen["unchanging"]} */
+  unchanging(draw) {
+    draw(this);
+  }
+
+  /** @param {Style} style */
+  styled({ stroke, fill, width = 1, dash = [], alpha = 1 }) {
+    const { colour, em } = this.theme;
+    const line = stroke
+      ? `stroke="${colour(stroke)}" stroke-width="${(width * em) / 16}" stroke-dasharray="${dash.join(" ") || "none"}"`
+      : "";
+    return `fill="${fill ? colour(fill) : "none"}" opacity="${alpha}" ${line}`;
+  }
+}

@@ -1,0 +1,259 @@
+/** The player: lays out a replay's views, and paints them whenever the clock moves. */
+
+import { followAddress, runAddress, writeAddress } from "./address.js";
+import { Clock } from "./clock.js";
+import { element, fill } from "./dom.js";
+import { readTheme } from "./drawing/theme.js";
+import { onKey } from "./keys.js";
+import { decode } from "./payload.js";
+import { Run } from "./run.js";
+import { hasEnded, sentence } from "./sentences.js";
+import { SPEEDS, Transport } from "./transport.js";
+import { VIEWS } from "./views/index.js";
+
+/**
+ * @typedef {{view: string, run?: number, grow?: number, title?: string} & Record<string, any>} ViewSpec
+ * @typedef {{root: HTMLElement, draw: () => void}} View
+ * @typedef {(key: string, values?: Record<string, string | number>) => string} Say
+ *
+ * @typedef {object} Replay
+ * @property {string} id the same for the same runs, in any language
+ * @property {string} lang
+ * @property {Record<string, string>} phrases
+ * @property {import("./run.js").Recorded[]} runs
+ * @property {ViewSpec[]} stage
+ * @property {ViewSpec[]} strip
+ * @property {ViewSpec[]} more
+ * @property {boolean} opensAtEnd
+ * @property {boolean} transport
+ * @property {boolean} byCheck
+ *
+ * @typedef {object} Host what the page around the player provides
+ * @property {Promise<any>} plotly
+ * @property {string} [assets] the address of the lab's own routes, where there is a server
+ * @property {(event: object) => void} [send] tells the page of a pick or an edit
+ */
+
+const TURN_MS = 320;
+
+export class Player {
+  /** @type {View[]} */ views = [];
+  /** @type {import("./drawing/chart.js").Chart[]} */ charts = [];
+  /** @type {Record<string, any>} what views keep from one run to the next, such as the camera */ kept = {};
+  /** How far the line has turned from its place at step `turnFrom`, from 0 to 1. */
+  turn = 1;
+  turnFrom = 0;
+  turnBegan = -Infinity;
+  shownStep = 0;
+  frame = 0;
+  timer = 0;
+  address = "";
+  /** @type {(() => void) | null | undefined} set while a pointer is down; the load that waits for its release */
+  held = undefined;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Host} host
+   * @param {Uint8Array} bytes
+   */
+  constructor(parent, host, bytes) {
+    this.host = host;
+    this.root = Object.assign(element("div", { class: "player" }), { player: this }); // for tests and benchmarks
+    this.notice = element("p", { class: "notice", role: "status" });
+    this.voice = element("p", { class: "unseen", "aria-live": "polite" });
+    parent.append(this.root);
+    this.theme = readTheme(this.root);
+    this.replay = decode(bytes);
+    this.runs = this.replay.runs.map((data) => new Run(data));
+    this.clock = this.newClock();
+    this.transport = new Transport(this);
+    this.listening = new AbortController();
+    this.sizes = new ResizeObserver(() => this.resize());
+    this.listen();
+    this.build(true);
+  }
+
+  /** @type {Say} */
+  say = (key, values = {}) => this.replay.phrases[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+
+  get opensAt() {
+    return this.replay.opensAtEnd ? Infinity : 0;
+  }
+
+  /**
+   * Shows another replay. If only its words or views differ, the step stays.
+   * @param {Uint8Array} bytes
+   */
+  load(bytes) {
+    if (this.held !== undefined) {
+      this.held = () => this.load(bytes);
+      return;
+    }
+    const [before, old] = [this.replay.id, this.clock];
+    this.replay = decode(bytes);
+    this.runs = this.replay.runs.map((data) => new Run(data));
+    this.clock = Object.assign(this.newClock(), { reveal: old.reveal });
+    const isSame = this.replay.id === before;
+    const { step, check, byCheck, speed, playing } = old;
+    if (isSame) Object.assign(this.clock, { step, check, byCheck, speed });
+    old.playing = false;
+    this.transport = new Transport(this);
+    this.build(!isSame);
+    if (isSame && playing) this.clock.play();
+  }
+
+  newClock() {
+    const clock = new Clock(this.runs, (smooth) => this.moved(smooth));
+    clock.byCheck = this.replay.byCheck;
+    // A whole run plays in about half a minute or less.
+    const moves = clock.byCheck ? clock.lead.checks : clock.lead.updates;
+    clock.speed = SPEEDS.find((speed) => speed >= 1 && moves / speed <= 30) ?? Math.max(...SPEEDS);
+    return clock;
+  }
+
+  /** @param {boolean} isNew */
+  build(isNew) {
+    const { replay, root } = this;
+    const focused = root.contains(document.activeElement) && document.activeElement?.getAttribute("data-control");
+    this.sparePlots = this.charts.map((chart) => chart.plot);
+    [this.views, this.charts] = [[], []];
+    /** @param {"stage" | "strip" | "more"} name */
+    const band = (name) =>
+      replay[name].length > 0 && element("div", { class: name }, ...replay[name].map((spec) => this.place(spec)));
+    root.lang = replay.lang;
+    this.notice.textContent = "";
+    const screen = element(
+      "div",
+      { class: "screen" },
+      replay.transport && this.transport.root,
+      this.notice,
+      band("stage"),
+      band("strip"),
+    );
+    const isPlayer = replay.stage.length > 0; // with no stage it only holds charts
+    root.dataset.testid = isPlayer ? "player" : "charts";
+    fill(root, isPlayer && screen, band("more"), this.voice);
+    for (const plot of this.sparePlots.splice(0)) this.host.plotly.then((plotly) => plotly.purge(plot));
+    this.sizes.disconnect();
+    for (const chart of this.charts) this.sizes.observe(chart.root);
+    this.address = runAddress().href;
+    if (isNew && isPlayer) this.follow();
+    this.moved(false);
+    this.resize();
+    if (focused)
+      /** @type {HTMLElement | null} */ (root.querySelector(`[data-control="${focused}"]`))?.focus({
+        preventScroll: true,
+      });
+  }
+
+  /**
+   * @param {ViewSpec} spec
+   * @returns {HTMLElement}
+   */
+  place(spec) {
+    const style = `--grow:${spec.grow ?? 1}`;
+    if (spec.view === "stack")
+      return element(
+        "div",
+        { class: "stack", style },
+        ...spec.views.map((/** @type {ViewSpec} */ inner) => this.place(inner)),
+      );
+    const view = VIEWS[spec.view](this, this.runs[spec.run ?? 0], spec);
+    this.views.push(view);
+    const title = spec.title && element("div", { class: "title" }, spec.title);
+    return element("div", { class: `panel ${spec.view}-panel`, "data-view": spec.view, style }, title, view.root);
+  }
+
+  follow() {
+    const ignored = followAddress(this.clock, this.opensAt);
+    this.turnBegan = -Infinity;
+    if (ignored) this.announce(this.say("link_ignored", { what: ignored.slice(0, 40) }));
+  }
+
+  /** @param {string} text */
+  announce(text) {
+    this.notice.textContent = text;
+  }
+
+  resize() {
+    this.theme = readTheme(this.root);
+    for (const chart of this.charts) chart.fit();
+    this.paint();
+  }
+
+  /** @param {boolean} smooth */
+  moved(smooth) {
+    const { clock } = this;
+    if (clock.step !== this.shownStep) {
+      const mayTurn = smooth && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.turnBegan = mayTurn ? performance.now() : -Infinity;
+      [this.turnFrom, this.shownStep] = [this.shownStep, clock.step];
+    }
+    this.root.dataset.step = String(clock.step);
+    this.repaint();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.rested(), 150);
+  }
+
+  rested() {
+    const { clock, say } = this;
+    const moment = clock.momentOf(clock.lead);
+    this.voice.textContent = `${sentence(clock.lead, moment, say)} ${hasEnded(clock.lead, moment) ? clock.lead.data.ending : ""}`;
+    // The page may already have moved on to another run, whose step this is not.
+    if (this.replay.stage.length && runAddress().href === this.address)
+      writeAddress(clock, Math.min(this.opensAt, clock.lead.checks), this.replay.lang);
+  }
+
+  repaint() {
+    this.frame ||= requestAnimationFrame(() => this.paint());
+  }
+
+  paint() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    const elapsed = Math.min(1, (performance.now() - this.turnBegan) / TURN_MS);
+    this.turn = 1 - (1 - elapsed) ** 3;
+    for (const view of this.views) view.draw();
+    this.transport.draw();
+    if (elapsed < 1) this.repaint();
+  }
+
+  toggleReveal() {
+    this.clock.reveal = !this.clock.reveal;
+    this.clock.toCheck(this.clock.check);
+  }
+
+  toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen?.().catch(() => this.announce(this.say("full_screen_refused")));
+  }
+
+  listen() {
+    const options = { signal: this.listening.signal, capture: true };
+    addEventListener("keydown", (event) => this.root.isConnected && onKey(this, event), options);
+    addEventListener("popstate", () => runAddress().href === this.address && this.follow(), options);
+    this.root.addEventListener("pointerdown", () => (this.held ??= null), options);
+    for (const name of ["pointerup", "pointercancel", "blur"]) {
+      addEventListener(
+        name,
+        (event) => (name !== "blur" || event.target === window) && setTimeout(() => this.release()),
+        options,
+      );
+    }
+  }
+
+  release() {
+    const waiting = this.held;
+    this.held = undefined;
+    waiting?.();
+  }
+
+  destroy() {
+    this.clock.playing = false;
+    this.listening.abort();
+    this.sizes.disconnect();
+    clearTimeout(this.timer);
+    for (const chart of this.charts) this.host.plotly.then((plotly) => plotly.purge(chart.plot));
+    this.root.remove();
+  }
+}

@@ -1,0 +1,65 @@
+/** A chart of figures that the core worked out, with a cursor at the current step or epoch. */
+
+import { Chart } from "../drawing/chart.js";
+import { outline } from "../drawing/marks.js";
+import { number } from "../notation.js";
+import { countUpTo } from "../run.js";
+
+/** @typedef {{x: Float64Array, y: Float64Array, name?: string, colour: string, kind: string, follow?: boolean}} Series */
+
+/** @type {Record<string, object>} */
+const KINDS = {
+  line: { mode: "lines" },
+  dashed: { mode: "lines", line: { dash: "dash" } },
+  stairs: { mode: "lines", line: { shape: "hv" } },
+  marked: { mode: "lines+markers" },
+  dots: { mode: "markers", marker: { size: 6, opacity: 0.7 } },
+  bars: { type: "bar", opacity: 0.65 },
+};
+
+/** @type {import("./index.js").MakeView} */
+export function curves(player, run, spec) {
+  /** @type {Series[]} */
+  const series = spec.series;
+  const legend = series.flatMap(({ name, colour, kind }) => {
+    const key =
+      kind === "dots" || kind === "bars"
+        ? { ring: { fill: colour } }
+        : { line: { stroke: colour, width: 2.5, dash: kind === "dashed" ? [5, 4] : [] } };
+    return name ? [{ text: name, ...key }] : [];
+  });
+  const traces = series.map(({ x, y, colour, kind }) => ({ x, y, colour, ...KINDS[kind] }));
+  const label = spec.title ?? spec.y.title ?? "";
+
+  /** @type {Chart} */
+  const chart = new Chart(player, { label, x: spec.x, y: spec.y, traces, legend }, (pen) => {
+    if (!spec.cursor) return;
+    const { box } = chart;
+    const moment = player.clock.momentOf(run);
+    const at =
+      spec.cursor === "epoch" ? run.epochOf(moment.check) : spec.cursor === "check" ? moment.check : player.clock.step;
+    const px = Math.max(box.left, Math.min(box.right, chart.px(at)));
+    if (player.clock.reveal) pen.paths([outline({ ...box, left: px + 2, top: box.top - 4 })], { fill: "paper" });
+    pen.paths([[px, box.top, px, box.bottom]], { stroke: "muted", width: 1.2 });
+    for (const { x, y, colour } of series.filter((one) => one.follow)) {
+      const index = countUpTo(x, at) - 1;
+      if (x[index] !== at) continue; // a long run's curve has only some of the steps
+      const py = chart.py(y[index]);
+      const side = px > box.right - 4 * pen.theme.em ? -1 : 1;
+      pen.circles([[px, py, 0.28 * pen.theme.em]], { fill: colour, stroke: "paper" });
+      const top = Math.max(box.top + 0.4 * pen.theme.em, py - 0.7 * pen.theme.em);
+      const text = number(Number(y[index].toPrecision(Math.abs(y[index]) < 1000 ? 4 : 9)));
+      pen.text(text, px + side * 0.5 * pen.theme.em, top, {
+        align: side > 0 ? "left" : "right",
+        colour,
+        bold: true,
+        halo: true,
+      });
+    }
+  });
+  chart.canvas.classList.add("lets-through");
+  if (spec.cursor === "step" && !spec.x.log) {
+    chart.root.onclick = (event) => player.clock.toStep(Math.round(chart.valueAt(chart.pixelOf(event)[0], 0)[0]));
+  }
+  return chart;
+}

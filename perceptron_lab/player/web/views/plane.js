@@ -1,0 +1,92 @@
+/** The scene in two features: the points, the model's regions, and what the last update did. */
+
+import { element } from "../dom.js";
+import { Chart, rangeOf } from "../drawing/chart.js";
+import { shortened } from "../drawing/legend.js";
+import { drawMarks } from "../drawing/marks.js";
+import { drawPoints, pointLegend, radiusOf, rowNear } from "../drawing/points.js";
+import { vector } from "../notation.js";
+import { pointName } from "../sentences.js";
+import { boundaryOf } from "./boundary.js";
+import { editing } from "./editing.js";
+import { dragLine } from "./neuron.js";
+import { drawOverlays, overlayLegend } from "./overlays.js";
+import { pick } from "./picking.js";
+import { drawVectorSum } from "./vector_sum.js";
+
+const MOST_STRETCH = 4; // beyond this, equal scales would squash the data into a band
+
+/** @type {import("./index.js").MakeView} */
+export function plane(player, run, spec) {
+  const { X, features, plotted } = run.data;
+  const [first, second] = spec.features ?? [0, 1];
+  /** @param {number} feature */
+  const column = (feature) => Array.from({ length: plotted }, (_, row) => X[row * run.size + feature]);
+  const [xRange, yRange] =
+    spec.ranges ?? [first, second].map((feature) => rangeOf(column(feature), plotted <= 8 ? 0.45 : 0.12));
+  const stretch = (xRange[1] - xRange[0]) / (yRange[1] - yRange[0]);
+  const equal = stretch < MOST_STRETCH && stretch > 1 / MOST_STRETCH;
+  const boundary = boundaryOf(player, run, spec);
+  const legend = [
+    ...pointLegend(player, run, !spec.plain),
+    ...(spec.test ? [{ text: player.say("held_out"), ring: { stroke: "muted" } }] : []),
+    ...boundary.legend,
+    ...overlayLegend(spec.overlays),
+  ];
+  /** @param {number} row */
+  const place = (row) => [chart.px(X[row * run.size + first]), chart.py(X[row * run.size + second])];
+  const figure = {
+    label: player.say("scene"),
+    x: { range: xRange, title: shortened(features[first], 40) },
+    y: { range: yRange, title: shortened(features[second], 40) },
+    ...{ equal, legend },
+  };
+
+  /** @type {Chart} */
+  const chart = new Chart(player, figure, (pen) => {
+    const moment = player.clock.momentOf(run);
+    // A stream shows only the rows that have lately arrived.
+    const shows =
+      spec.window &&
+      ((/** @type {number} */ row) => row < Math.max(moment.check, 1) && row >= moment.check - spec.window);
+    pen.clipped(chart.box, () => {
+      boundary.draw(pen, chart, moment);
+      drawOverlays(pen, chart, spec.overlays);
+      if (spec.test) drawHeldOut(pen, chart, spec.test, 0.8 * radiusOf(run, pen.theme.em));
+      drawPoints(pen, player, run, place, { still: !spec.editable, plain: spec.plain, shows });
+      if (spec.vectors && moment.event === "update") drawVectorSum(pen, chart, run, moment, place);
+    });
+  });
+
+  /** @param {MouseEvent} event */
+  const rowAt = (event) => rowNear(run, place, chart.pixelOf(event), 1.4 * player.theme.em);
+  chart.canvas.addEventListener("mousemove", (event) => {
+    const row = rowAt(event);
+    chart.canvas.title =
+      row < 0 ? "" : `${pointName(run, row)} = ${vector(run.point(row))}  ${run.data.classes[run.data.y[row]]}`;
+    chart.canvas.classList.toggle("on-point", row >= 0 && Boolean(spec.pickable || spec.editable || spec.byHand));
+  });
+  if (spec.pickable)
+    chart.canvas.addEventListener("click", (event) => rowAt(event) >= 0 && pick(player, run, rowAt(event), spec.plain));
+  if (spec.byHand) dragLine(player, run, chart, rowAt);
+  const tools = spec.editable && player.host.send && editing(player, run, chart, rowAt);
+  return { root: element("div", { class: "scene" }, tools, chart.root), draw: () => chart.draw() };
+}
+
+/**
+ * @param {import("../drawing/pens.js").Pen} pen
+ * @param {Chart} chart
+ * @param {{X: Float64Array, y: Int32Array}} test
+ * @param {number} radius
+ */
+function drawHeldOut(pen, chart, { X, y }, radius) {
+  for (const index of new Set(y)) {
+    const rows = [...y.keys()].filter((row) => y[row] === index);
+    drawMarks(
+      pen,
+      rows.map((row) => [chart.px(X[2 * row]), chart.py(X[2 * row + 1]), radius]),
+      index,
+      true,
+    );
+  }
+}
