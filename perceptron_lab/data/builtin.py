@@ -10,7 +10,7 @@ from perceptron_core.errors import InputError
 from perceptron_core.generators import GENERATORS, generate
 from perceptron_lab import APP_ROOT
 from perceptron_lab.data.dataset import Dataset
-from perceptron_lab.language import Words, subscript
+from perceptron_lab.language import Words
 
 _GATE_INPUTS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 _EXERCISES = {
@@ -76,7 +76,7 @@ def credit(name: str, words: Words) -> str:
 
 def _points(X: ArrayLike, signs: ArrayLike, title: str) -> Dataset:
     points = as_features(X)
-    features = tuple(f"x{subscript(column + 1)}" for column in range(points.shape[1]))
+    features = ("x⁽¹⁾", "x⁽²⁾", "x⁽³⁾")[: points.shape[1]]  # as in Li Hang, where x₁ is the first point
     return Dataset(points, frozen((np.asarray(signs) > 0).astype(np.int64)), features, name=title)
 
 

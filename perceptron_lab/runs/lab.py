@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from perceptron_core.analysis import Analysis, analyse_problem
+from perceptron_core.arrays import Floats, Ints
 from perceptron_core.errors import InputError
 from perceptron_core.options import Option
 from perceptron_core.problem import Problem
@@ -34,11 +35,16 @@ class Lab:
     def test(self) -> Dataset | None:
         return self._prepared[1]
 
+    @property
+    def test_rows(self) -> tuple[Floats, Ints] | None:
+        """The test data as the core's experiments take it."""
+        return (self.test.X, self.test.y) if self.test else None
+
     @cached_property
     def problem(self) -> Problem:
         data = self.training
         if len(data.classes) > 2 and self.settings.algorithm != "multiclass":
-            raise InputError("choose_classes", label=data.label, classes=data.classes)
+            raise InputError("needs_two_classes", classes=data.classes)
         return pose(data.X, data.y, self.settings)
 
     @cached_property

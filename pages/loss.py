@@ -1,0 +1,6 @@
+"""What is being minimised?"""
+
+from perceptron_lab.course.loss import LESSON
+from perceptron_lab.ui.lesson import show_lesson
+
+show_lesson(LESSON)

@@ -1,0 +1,52 @@
+"""Pieces that several lessons use."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from perceptron_core.options import choice
+from perceptron_core.settings import Settings
+from perceptron_core.trace import Trace
+from perceptron_lab.course.lesson import Knob, Values
+from perceptron_lab.language import Words
+from perceptron_lab.player.replay import View, stack, view
+from perceptron_lab.runs.lab import Lab
+from perceptron_lab.runs.sources import dataset_of
+
+TEXTBOOK = {"data": "textbook"}
+
+
+def lab_on(source: Values, words: Words, **options: Any) -> Lab:
+    return Lab(dataset_of(source, words), Settings.of(**options))
+
+
+def textbook(words: Words, **options: Any) -> Lab:
+    """Example 2.1, in Li Hang's order unless told otherwise."""
+    return lab_on(TEXTBOOK, words, convention="li-hang", **options)
+
+
+def trace_of(lab: Lab) -> Trace:
+    """The run of a lab whose learner is a perceptron."""
+    return cast(Trace, lab.trace)
+
+
+def data_knob(*names: str, lesson: str) -> Knob:
+    return Knob(choice(*names), phrase=f"{lesson}.data")
+
+
+def line(weights: Iterable[float], colour: str, name: str = "", **style: Any) -> dict[str, Any]:
+    """An overlay: see web/views/overlays.js."""
+    return {"shape": "line", "weights": list(weights), "colour": colour, "name": name, **style}
+
+
+def path(points: Iterable[Iterable[float]], colour: str, name: str = "", **style: Any) -> dict[str, Any]:
+    return {"shape": "path", "points": [list(point) for point in points], "colour": colour, "name": name, **style}
+
+
+def note(*lines: tuple[str, str], **options: Any) -> View:
+    """Each line is a formula and some words; either may be empty."""
+    return view("note", lines=[{"formula": formula, "text": text} for formula, text in lines], **{"grow": 0} | options)
+
+
+def with_working(scene: View, run: int = 0, grow: float = 1) -> View:
+    """A scene with its arithmetic, in short, below it."""
+    return stack(scene | {"run": run, "grow": 2.3}, view("arithmetic", run=run, brief=True), grow=grow)

@@ -1,0 +1,22 @@
+"""What the lab wraps around Streamlit's web application."""
+
+import gc
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.middleware import Middleware
+
+from perceptron_lab.course import PAGES
+from perceptron_lab.server.first_load import FirstLoad, compress_ahead
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(FirstLoad, pages=tuple(PAGES.values()))]
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    threading.Thread(target=compress_ahead, daemon=True).start()
+    gc.freeze()  # what is loaded by now stays for good, so no collection need look at it again
+    yield

@@ -1,0 +1,1 @@
+"""The lab page: any data, any learner."""

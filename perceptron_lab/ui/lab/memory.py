@@ -1,0 +1,60 @@
+"""What the lab page keeps for one visit. Files stay here, in memory, and reach no other visitor."""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+
+from perceptron_core.errors import InputError
+from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.data.reading import Choices
+from perceptron_lab.runs.lab import Lab
+
+if TYPE_CHECKING:
+    from perceptron_lab.ui.lab.run import Shown
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes
+
+
+@dataclass
+class Memory:
+    file: File | None = None
+    choices: Choices = field(default_factory=Choices)
+    test_file: File | None = None
+    saved: Lab | None = None  # data that needs no reading: from a saved lab, or edited in the table
+    shown: "Shown | None" = None  # the last run that worked, which stays up when the next one does not
+    refused: InputError | None = None  # why the last file was not taken
+    undo: deque[tuple[float, ...]] = field(default_factory=lambda: deque(maxlen=100))
+    uploads: int = 0
+    _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def latest(self, job: str, key: Hashable, make: Callable[[], Result]) -> Result:
+        """The result of `make`, done again only when the key changes. Each job keeps its last result alone."""
+        if job not in self._latest or self._latest[job][0] != key:
+            try:
+                self._latest[job] = (key, make())
+            except InputError as problem:
+                self._latest[job] = (key, problem)
+        result = self._latest[job][1]
+        if isinstance(result, InputError):
+            raise result.with_traceback(None)
+        return result  # type: ignore[no-any-return]
+
+
+def memory() -> Memory:
+    kept: Memory = st.session_state.setdefault("lab-memory", Memory())
+    return kept
+
+
+def lab_dataset() -> Dataset | None:
+    """The training data last shown in the lab, for a lesson that works on it."""
+    shown = memory().shown
+    return shown.lab.training if shown and shown.lab else None

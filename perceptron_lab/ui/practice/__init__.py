@@ -1,0 +1,1 @@
+"""The practice page: be the algorithm, check my homework, and worksheets."""

@@ -1,0 +1,143 @@
+"""Starting the app, and reading a page as a person would."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+COMMAND = [sys.executable, "-c", "from perceptron_lab.cli import main; main()"]
+
+
+def missing(what):
+    """Skips, except in CI, where everything must be there."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} was not found")
+
+
+def find_chromium():
+    names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"]
+    places = [
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+        r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+    ]
+    return next(filter(None, map(shutil.which, names + places)), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(*flags, command=None, port=None, base="", cwd=None):
+    """The app's address, once it answers. Any traceback in its log fails the test."""
+    port = port or free_port()
+    start = command(port) if command else [*COMMAND, "--no-browser", "--port", str(port), *flags]
+    url = f"http://127.0.0.1:{port}/{base}"
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w+") as log:
+        server = subprocess.Popen(start, stdout=log, stderr=log, cwd=cwd or folder)
+        try:
+            wait_for(f"{url}_stcore/health", server)
+            yield url
+        finally:
+            server.kill()
+            server.wait()
+            log.seek(0)
+            written = log.read()
+    assert "Traceback" not in written, written
+
+
+def wait_for(url, process):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        assert process.poll() is None, "the server stopped"
+        with contextlib.suppress(OSError), direct.open(url):
+            return
+        time.sleep(0.1)
+    raise TimeoutError(url)
+
+
+def player(page):
+    return page.get_by_test_id("player")
+
+
+def settle(page):
+    """Waits until the script has finished and every plot has its axes."""
+    page.wait_for_timeout(150)
+    page.wait_for_function(
+        """!document.querySelector('[data-test-script-state]:not([data-test-script-state=notRunning])')
+           && !document.querySelector('.chart[aria-busy=true]')"""
+    )
+
+
+def at_step(page, step):
+    expect(player(page)).to_have_attribute("data-step", str(step))
+
+
+def press(page, key, times=1):
+    for _ in range(times):
+        page.keyboard.press(key)
+
+
+def choose(page, label, option):
+    """Picks from the menu with this label."""
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def tap(page, name):
+    """Presses one of a row of buttons, or any other button, by its text."""
+    page.locator("button", has=page.get_by_text(name, exact=True)).first.click()
+    settle(page)
+
+
+def type_into(page, label, text):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+    box.blur()
+    settle(page)
+
+
+def upload(page, name, content, which=0):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
+        page.locator("input[type=file]").nth(which).set_input_files(file)
+    page.wait_for_timeout(200)
+    settle(page)
+
+
+def downloaded(page, button):
+    with page.expect_download() as event:
+        button.click()
+    return Path(event.value.path()).read_bytes()
+
+
+def inside(page, expression):
+    """Evaluates an expression in which `player` is the first player on the page."""
+    return player(page).first.evaluate(f"({{player}}) => {expression}")
+
+
+def pixel_of(page, x, y):
+    """Where a point of the data's plane is on the screen."""
+    left, top = (player(page).locator("canvas").first.bounding_box()[side] for side in "xy")
+    px, py = inside(page, f"[player.charts[0].px({x}), player.charts[0].py({y})]")
+    return left + px, top + py
+
+
+def table_rows(page):
+    page.evaluate("new Promise(requestAnimationFrame)")
+    return [row.locator("td").all_text_contents() for row in player(page).locator(".steps tbody tr").all()]
