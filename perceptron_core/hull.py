@@ -32,7 +32,7 @@ def nearest_point(space: Space, first_rows: Sequence[int] = (0,)) -> HullPoint:
         if best is not None and square >= best.square:  # only rounding can do this
             return best
         best = HullPoint(corral.rows, corral.weights, square, lowest)
-        is_nearest = square <= space.negligible or square - lowest <= space.tolerance * square
+        is_nearest = square <= space.at_origin or square - lowest <= space.tolerance * square
         if is_nearest or space.is_spent(len(corral.rows)) or not corral.add(row, weight=0):
             return best
 

@@ -26,7 +26,8 @@ class Space(ABC):
 
     dtype: type = np.float64
     offset: Any = 1.0  # about the greatest ‖z‖²
-    negligible: Any = 1e-15  # a squared length that is lost in rounding
+    negligible: Any = 1e-15  # a squared length that is lost in the rounding of inner products
+    at_origin: Any = 1e-15  # a ‖p‖² that cannot be told from 0
     tolerance: Any = 1e-12
     price = 1  # of one operation
     capacity = 2_500  # rows in a support
@@ -51,6 +52,8 @@ class Space(ABC):
 
 class FloatRows(Space):
     """The rows of Z, each column divided by its scale."""
+
+    at_origin = 1e-30  # p itself is at hand, and is known far better than its inner products
 
     def __init__(self, Z: Floats, scales: Floats | float, budget: Budget) -> None:
         super().__init__(budget)
@@ -117,7 +120,7 @@ class DecimalSpace(Space):
         super().__init__(budget)
         digits = getcontext().prec
         self.offset = Decimal(R or 1) ** 2
-        self.negligible = self.offset.scaleb(-digits * 2 // 3)
+        self.negligible = self.at_origin = self.offset.scaleb(-digits * 2 // 3)
         self.price = 200 + digits**2 // 100
 
 

@@ -85,6 +85,13 @@ def test_ten_thousand_rows_within_a_second_of_work(noise, span):
     assert_evidence(found, X, y)
 
 
+def test_overlap_in_a_hundred_dimensions_needs_no_long_integers():
+    X, y = cloud(1000, 100, noise=0.3)
+    found = analyse(X, y, max_work=500)
+    assert found.separable is False
+    assert_evidence(found, X, y)
+
+
 def test_real_data():
     digits, (cancer, diagnosis) = load_digits(), load_breast_cancer(return_X_y=True)
     for X, is_positive, separable in [
