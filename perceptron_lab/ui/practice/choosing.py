@@ -26,11 +26,11 @@ def code_in(address: Address) -> tuple[Code, list[InputError]]:
 def problem_buttons(address: Address, code: Code) -> None:
     words = address.words
     with st.container(horizontal=True, width="content", gap="xsmall"):
-        with st.popover(
-            words("practice.title", topic=words(f"practice.topic.{code.topic}"), level=code.level), key="kind"
-        ):
-            kind_controls(address, code)
-            code_box(address, code)
+        # Widgets drawn in a closed popover would open on their defaults, not on the address's values.
+        with (menu := st.popover(words("practice.page.choose"), key="kind", on_change="rerun")):
+            if menu.open:
+                kind_controls(address, code)
+                code_box(address, code)
         st.button(words("practice.page.new"), key="new-problem", on_click=new_problem, args=(address, code))
 
 

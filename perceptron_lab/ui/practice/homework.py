@@ -9,9 +9,9 @@ from perceptron_core import InputError, Settings
 from perceptron_core.options import choice
 from perceptron_core.settings import DEFAULTS, OPTIONS, why_unused
 from perceptron_lab.language import Words
-from perceptron_lab.player.replay import Replay
-from perceptron_lab.player.runs import unrun
-from perceptron_lab.player.scenes import scene, standard_replay
+from perceptron_lab.player.replay import Replay, view
+from perceptron_lab.player.runs import recorded, unrun
+from perceptron_lab.player.scenes import scene
 from perceptron_lab.practice.exercise import ORDERS, Code
 from perceptron_lab.practice.generator import exercise, problem_with_steps
 from perceptron_lab.practice.homework import Homework, check_homework
@@ -51,7 +51,6 @@ class Desk:
     typed: dict[str, str] = field(default_factory=lambda: {"points": _TEXTBOOK_POINTS, "steps": ""})
     files: dict[str, File] = field(default_factory=dict)
     uploads: int = 0
-    replays: int = 0
 
     def file(self, name: str, words: Words) -> File:
         return self.files.get(name) or File(words("lab.pasted"), self.typed[name].encode("utf-8", "replace"))
@@ -59,8 +58,9 @@ class Desk:
 
 @dataclass(frozen=True)
 class Marked:
-    homework: Homework | None
     replay: bytes
+    homework: Homework | None = None  # None until there are steps to check
+    step: int = 0
 
 
 def show_homework(address: Address, code: Code) -> None:
@@ -85,7 +85,10 @@ def show_homework(address: Address, code: Code) -> None:
             elif marked:
                 text.show(words("practice.page.waiting"))
         if marked:
-            show_player(marked.replay, key=f"homework-player-{desk.replays}")  # a new player reads the step anew
+            _replay(marked)
+        if marked and marked.homework and marked.homework.verdict.slips:
+            with st.container(key="result-shown"):
+                text.show(words("practice.check.worked"), *correction(marked.homework.verdict, words))
         text.show(*notes, kind="quiet")
 
 
@@ -95,9 +98,9 @@ def _inputs(address: Address, code: Code, desk: Desk, lab: Lab | None) -> None:
     if address["source"] == "code":
         code_box(address, code)
     else:
-        _hand_in(address, desk, "points", height=112)
-        with st.popover(words("practice.page.rules"), key="rules", width="stretch"):
-            for name in _RULES:
+        _hand_in(address, desk, "points", height=124)
+        with (menu := st.popover(words("practice.page.rules"), key="rules", width="stretch", on_change="rerun")):
+            for name in _RULES if menu.open else ():
                 if not why_unused(name, DEFAULTS | address.values):
                     control(address, name, help=words(f"option.{name}.help"))
     headings = listed(["row", *map(plain, columns(lab.problem))]) if lab else ""
@@ -133,9 +136,7 @@ def _hand_in(address: Address, desk: Desk, name: str, height: int, placeholder: 
 
 
 def _example(address: Address) -> None:
-    st.session_state["desk"] = Desk(
-        {"points": _TEXTBOOK_POINTS, "steps": _TABLE_WITH_A_SLIP}, replays=st.session_state["desk"].replays
-    )
+    st.session_state["desk"] = Desk({"points": _TEXTBOOK_POINTS, "steps": _TABLE_WITH_A_SLIP})
     address.go({"mode": "check", "code": address["code"]})
 
 
@@ -161,18 +162,27 @@ def _mark(lab: Lab, desk: Desk, words: Words) -> Marked:
     problem, file = lab.problem, desk.file("steps", words)
     if not file.content.strip():
         points = scene(lab, words, pointsOnly=True, plain=True)
-        return Marked(None, Replay([unrun(lab.dataset, lab.settings)], [points], transport=False).encode(words))
+        return Marked(Replay([unrun(lab.dataset, lab.settings)], [points], transport=False).encode(words))
     homework = check_homework(problem, read_steps(file.content, file.name, problem))
     verdict, settings = homework.verdict, homework.problem.settings
-    if settings.order == ANY_MISTAKE:  # the student's own route
-        settings = replace(verdict.trace.settings, max_updates=None)
-    shown = Lab(
-        lab.dataset, replace(settings, max_updates=max(PAGE_CAPS["max_updates"].default, verdict.right_steps + 1))
-    )
-    st.query_params["step"] = str(min(verdict.first_wrong_step or verdict.right_steps, shown.trace.updates))
-    st.query_params.pop("check", None)
-    desk.replays += 1
-    return Marked(homework, replace(standard_replay(shown, words), strip=(), more=()).encode(words))
+    step = min(verdict.right_steps + 1, verdict.trace.updates) * ("wrong_start" not in verdict.slips)
+    if verdict.is_endless:
+        step = verdict.right_steps
+    cap = max(PAGE_CAPS["max_updates"].default, step)
+    shown = Lab(lab.dataset, replace(settings, max_updates=cap))
+    if settings.order == ANY_MISTAKE or shown.trace.updates < step:  # the student's own route, or on through a cycle
+        shown = Lab(lab.dataset, verdict.trace.settings)
+    stage = [scene(shown, words, grow=1.1), view("arithmetic")]
+    return Marked(Replay([recorded(shown, words)], stage, more=[view("table")]).encode(words), homework, step)
+
+
+def _replay(marked: Marked) -> None:
+    """A player reads its step from the address when it is new, so each result gets a player of its own."""
+    key = f"homework-player-{hash((marked.replay, marked.step))}"
+    if key not in st.session_state:
+        st.query_params.pop("check", None)
+        st.query_params["step"] = str(marked.step)
+    show_player(marked.replay, key=key)
 
 
 def _verdict(homework: Homework, words: Words) -> None:
@@ -188,5 +198,3 @@ def _verdict(homework: Homework, words: Words) -> None:
         )
     if convention := homework.convention(words):
         text.show(convention, kind="notice")
-    with st.expander(words("practice.check.worked"), key="worked"):
-        text.show(*correction(verdict, words))

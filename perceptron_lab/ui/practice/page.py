@@ -34,8 +34,8 @@ def show_practice() -> None:
     code, problems = code_in(address)
     st.html(_styles())
     if not address.is_bare:
-        if heading(address).button(words("share.button"), key="share"):
-            st.dialog(words("share.title"))(show_link)(words, {"code": str(code)})
+        if heading(address).button(words("practice.page.share"), key="share"):
+            st.dialog(words("practice.page.share"))(show_link)(words, {"code": str(code)})
         with st.container(horizontal=True, vertical_alignment="center", key="practice-bar"):
             control(address, "mode", phrase="practice.mode", buttons=True, label_visibility="collapsed")
             if mode == "solve":

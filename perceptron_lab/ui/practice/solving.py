@@ -3,6 +3,8 @@
 import csv
 import io
 from functools import partial
+from itertools import groupby
+from typing import Any
 
 import streamlit as st
 
@@ -39,7 +41,7 @@ def show_exercise(address: Address, code: Code) -> None:
             _task(attempt, words)
     with paper:
         show_tables(attempt, words)
-        text.show(f"{words('practice.sheet.code')} {code}", kind="quiet")
+        text.show(attempt.exercise.title(words), f"{words('practice.sheet.code')} {code}", kind="quiet")
 
 
 def _pick_on_plot(attempt: Attempt, event: Event) -> None:
@@ -55,9 +57,11 @@ def _pick_on_plot(attempt: Attempt, event: Event) -> None:
 def _last_result(attempt: Attempt, words: Words) -> None:
     """The working of the task just finished, until there is something to say about the present one."""
     if attempt.finished and attempt.task.earns_mark:
-        outcome = "shown" if attempt.finished[-1].shown else "right"
+        last = attempt.finished[-1]
+        outcome = "shown" if last.shown else "right"
+        working = attempt.last_working(words) if last.shown or not last.name.endswith("gram") else []  # it is long
         with st.container(key=f"result-{outcome}"):
-            text.show(words(f"practice.page.{outcome}"), *attempt.last_working(words))
+            text.show(words(f"practice.page.{outcome}"), *working)
 
 
 def _task(attempt: Attempt, words: Words) -> None:
@@ -110,6 +114,9 @@ def _boxes(attempt: Attempt, words: Words, key: str) -> None:
     # Only one α changes in a step, so the others need not be typed again.
     kept: State = {name: value for name, value in attempt.state.items() if name in names and name[0] == "α"}
 
+    def box(name: str) -> dict[str, Any]:
+        return {"key": f"{name}-{key}", "autocomplete": "off"}
+
     def submit() -> None:
         values = {}
         for name in names:
@@ -120,19 +127,17 @@ def _boxes(attempt: Attempt, words: Words, key: str) -> None:
                 return
         attempt.answer({name: value for name, value in values.items() if value is not None})
 
-    is_matrix = attempt.task.name.endswith("gram")
-    lines = (
-        [[name for name in names if name[1] == row] for row in dict.fromkeys(name[1] for name in names)]
-        if is_matrix
-        else [names]
-    )
     with st.form(f"answer-{key}", border=False):
-        for line in lines:
-            with st.container(horizontal=True, gap="xsmall", horizontal_alignment="right" if is_matrix else "left"):
+        if attempt.task.name.endswith("gram"):
+            for _, line in groupby(names, lambda name: name[1]):
+                row = st.container(horizontal=True, gap="xsmall", horizontal_alignment="right")
                 for name in line:
-                    stays = written(kept[name]) if name in kept else None
-                    width = 60 if is_matrix else 50 if kept else 100
-                    st.text_input(name, key=f"{name}-{key}", placeholder=stays, width=width, autocomplete="off")
+                    row.text_input(name, placeholder=name, label_visibility="collapsed", width=58, **box(name))
+        else:
+            row = st.container(horizontal=True, gap="xsmall")
+            for name in names:
+                stays = written(kept[name]) if name in kept else None
+                row.text_input(name, placeholder=stays, width=48 if kept else 100, **box(name))
         with st.container(horizontal=True, vertical_alignment="center"):
             st.form_submit_button(words("practice.page.submit"), on_click=submit, type="primary")
             text.show(words("practice.page.unchanged" if kept else "practice.page.numbers"), kind="quiet")
