@@ -1,0 +1,108 @@
+"""What the others wait while one student runs each of the heaviest jobs that a page allows."""
+
+import asyncio
+import random
+import time
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+
+from benchmarks import samples, servers
+from benchmarks.figures import Figure, Scale
+from benchmarks.student import PageError, Student, arriving
+from benchmarks.timing import p95
+from perceptron_lab.data.limits import MAX_COLUMNS, MAX_ROWS
+from perceptron_lab.runs.sources import LAB, PAGE_CAPS
+
+_PAGES = ("loss", "rate", "dual", "lab")
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    query: str
+    file: bytes = b""
+    tab: str = ""
+
+    async def run(self, student: Student) -> None:
+        if self.file:
+            await student.open(f"lab?{self.query}")
+            await student.upload("heavy", self.file)
+        else:
+            await student.open(f"lab?data=noisy&{self.query}")
+        if self.tab:
+            await student.set("topic-en", string_value=self.tab)
+        if self.tab == "Many runs":
+            await student.set("runs", string_array_value={"data": ["2000"]})
+            await student.set("experiment", trigger_value=True)
+            student.replay("histograms")
+        student.replay()
+        if student.complaints:
+            raise PageError(f"{self.name}: {student.complaints}")
+
+
+def measure(scale: Scale) -> Iterator[Figure]:
+    for job in _jobs(scale):
+        with servers.lab() as lab:
+            took, waits, megabytes = asyncio.run(_beside_others(lab, job, scale(59, 2), scale(5, 0.1)))
+        yield Figure(f"{job.name}: the job", took)
+        yield Figure("    the server's memory at most", megabytes, "MB")
+        yield Figure(f"    the others' p95, of {len(waits)} changes", p95(waits), at_most=2)
+
+
+def _jobs(scale: Scale) -> Iterator[Job]:
+    if scale.tiny:
+        yield Job(
+            "Many runs", "order=shuffle&max_updates=1&max_work=1", samples.as_csv(*samples.cloud(20, 2)), "Many runs"
+        )
+        return
+    assert LAB["n"]
+    caps = "&".join(f"{name}={PAGE_CAPS[name].high:.0f}" for name in ("max_updates", "max_work"))
+    largest = f"n={LAB['n'].high:.0f}&{caps}"
+    for algorithm in ("primal&compare=1", "kernel", "multiclass", "primal&order=random-mistake"):
+        yield Job(f"Longest run, {algorithm}", f"{largest}&algorithm={algorithm}")
+    yield Job("Longest run, mlp", f"{largest}&algorithm=mlp&hidden=32&epochs={PAGE_CAPS['epochs'].high:.0f}")
+    yield Job("Many runs", f"n=200&{caps}&order=shuffle", tab="Many runs")
+    yield Job("Kernel analysis", f"{largest}&algorithm=kernel", tab="Is it separable?")
+    tall = samples.as_csv(*samples.cloud(MAX_ROWS, 15, 0.1))
+    yield Job("20 MB, tall, and its analysis", caps, tall, "Is it separable?")
+    wide = samples.as_csv(*samples.cloud(3_000, MAX_COLUMNS - 1, 0.1))
+    yield Job("20 MB, wide, and its analysis", caps, wide, "Is it separable?")
+    yield Job("A workbook of 100,000 × 15", caps, samples.as_workbook(*samples.cloud(100_000, 15, 0.1)))
+
+
+async def _beside_others(
+    server: servers.Server, job: Job, others: int, pause: float
+) -> tuple[float, list[float], float]:
+    """Each of the others changes a setting every `pause` seconds, whether or not the server keeps up."""
+    waits: list[float] = []
+    megabytes: list[float] = []
+    ended = 0.0
+
+    async def keep_working(student: Student, seat: int) -> None:
+        chance, due = random.Random(seat), began + pause * seat / others
+        while True:
+            await asyncio.wait([heavy], timeout=max(0, due - time.perf_counter()))
+            if heavy.done() and due > ended:
+                return
+            await student.change_a_setting(chance)
+            waits.append(time.perf_counter() - due)
+            student.check()
+            megabytes.append(server.megabytes)
+            due = max(due + pause, time.perf_counter())
+
+    async def run_the_job(student: Student) -> None:
+        nonlocal ended
+        try:
+            await job.run(student)
+        finally:
+            ended = time.perf_counter()
+
+    async with AsyncExitStack() as room:
+        one, *rest = [await room.enter_async_context(arriving(server)) for _ in range(others + 1)]
+        for seat, student in enumerate(rest):
+            await student.open(_PAGES[seat % len(_PAGES)])
+        began = time.perf_counter()
+        heavy = asyncio.create_task(run_the_job(one))
+        await asyncio.gather(heavy, *(keep_working(student, seat) for seat, student in enumerate(rest)))
+    return ended - began, waits, max(megabytes)

@@ -1,0 +1,56 @@
+"""Opening a page in a browser: a first visit, and a long run."""
+
+from collections.abc import Iterator
+from functools import partial
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from benchmarks import servers
+from benchmarks.browser import PLAYER, chromium, first_plot, new_page, rest
+from benchmarks.figures import Figure, Scale
+from benchmarks.student import PageError
+from benchmarks.timing import in_turn
+
+
+def measure(scale: Scale) -> Iterator[Figure]:
+    with servers.lab() as lab, chromium() as browser:
+        with servers.peer("rerun") as plain:
+            yield from _first_visits(browser, [lab.url, plain.url], scale(6, 1))
+        with servers.peer("frames") as frames:
+            yield _long_run(browser, lab.url, frames.url, scale(10_000, 20))
+
+
+def _first_visits(browser: Browser, urls: list[str], rounds: int) -> Iterator[Figure]:
+    received: dict[str, list[int]] = {url: [] for url in urls}
+
+    def visit(url: str) -> float:
+        sizes = []
+        with new_page(browser) as page:
+            network = page.context.new_cdp_session(page)
+            network.send("Network.enable")
+            network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+            page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
+            took = first_plot(page, url)
+            rest(page)
+        received[url].append(sum(sizes))
+        return took
+
+    against = "plain Streamlit and Plotly"
+    ours, theirs = in_turn(rounds, *(partial(visit, url) for url in urls))
+    yield Figure("First plot, cold cache", ours, "s", theirs, against, at_least=1)
+    ours, theirs = (median(received[url]) / 1e6 for url in urls)
+    yield Figure("    bytes received", ours, "MB", theirs, against, at_least=1)
+
+
+def _long_run(browser: Browser, lab: str, frames: str, updates: int) -> Figure:
+    """Each browser has the page's scripts already, and neither server has the run. The peer is too slow to repeat."""
+    ours, theirs = new_page(browser), new_page(browser)
+    first_plot(ours, f"{lab}lab")
+    first_plot(theirs, frames)
+    query = f"n=200&max_updates={updates}"
+    times = [first_plot(ours, f"{lab}lab?data=noisy&{query}&max_work={3000 - fresh}") for fresh in range(3)]
+    peer = first_plot(theirs, f"{frames}?{query}")
+    if ours.evaluate(f"{PLAYER}.clock.lead.updates") != updates:
+        raise PageError("The run ended early")
+    return Figure(f"Opening a run of {updates:,} updates", median(times), "s", peer, "Plotly frames", at_least=10)
