@@ -57,6 +57,7 @@ def _stream(values: Values, words: Words) -> Staged:
         grow=2,
     )
     run = recorded(lab, words, [Companion(words("applications.truth"), "good", truth, by_check=True)])
+    run["ending"] = words("applications.stream_end", updates=lab.trace.updates, count=_ARRIVALS)
     plot = scene(lab, words, title=words("applications.window", count=_WINDOW), window=_WINDOW)
     return Staged(Replay([run], [plot, stack(errors, view("arithmetic", brief=True))], by_check=True), lab)
 

@@ -25,7 +25,7 @@ def stage(values: Values, words: Words) -> Staged:
             view("arithmetic", title=words("option.algorithm.primal"), run=1, brief=True, silent=True),
             grow=1.15,
         ),
-        stack(view("gram", title=words("dual.gram"), grow=0.8), view("table", title=words("dual.table")), grow=0.9),
+        stack(view("gram", title=words("dual.gram"), grow=0.9), view("table", title=words("dual.table")), grow=0.9),
     ]
     return Staged(Replay([recorded(dual, words), recorded(primal, words)], views), dual, source)
 

@@ -31,7 +31,7 @@ def stage(values: Values, words: Words) -> Staged:
     cut = start + t[:, None] * (end - start)
     overlay = path(cut[[0, -1]], "muted", words("loss.cut"), dash=[3, 4])
     views = [
-        scene(lab, words, title=words("loss.data_space"), ranges=[[-3.5, 3.5], [-3, 3]]),
+        scene(lab, words, title=words("loss.data_space"), ranges=[[-3.5, 4.2], [-3, 3]]),
         view("weightSpace", title=words("loss.weight_space"), overlays=[overlay]),
         view("arithmetic", grow=0.85),
     ]

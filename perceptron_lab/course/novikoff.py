@@ -42,7 +42,7 @@ def _lab(values: Values, words: Words) -> tuple[Lab, Values | None]:
     name = values["data"]
     if name == "own":
         caps = Settings(max_updates=_CAP.default, max_work=PAGE_CAPS["max_work"].default)
-        return Lab(values["own"], caps), {"data": "upload"} if len(values["own"].y) > 300 else None
+        return Lab(values["own"], caps), None
     if name == "textbook":
         return _shifted(words, values["shift"], values["max_updates"]), None if values["shift"] else TEXTBOOK
     if name == "far":

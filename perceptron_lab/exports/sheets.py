@@ -49,12 +49,12 @@ def workbook(lab: Lab, words: Words) -> bytes:
     }
     book, content = Workbook(write_only=True), io.BytesIO()
     for name, lines in sheets.items():
-        _fill(book.create_sheet(words(f"export.sheet.{name}")), list(lines), 24 if name == "settings" else 10)
+        fill_sheet(book.create_sheet(words(f"export.sheet.{name}")), list(lines), 24 if name == "settings" else 10)
     book.save(content)
     return content.getvalue()
 
 
-def _fill(sheet: Any, lines: list[list[Any]], least_width: int) -> None:
+def fill_sheet(sheet: Any, lines: list[list[Any]], least_width: int) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 

@@ -24,7 +24,7 @@ class Notice:
 
 @dataclass(frozen=True)
 class Words:
-    """One language's phrases: `words("table.row", row=3)`. The result is plain text, never markup."""
+    """One language's phrases: `words("page.next", title="…")`. The result is plain text, never markup."""
 
     lang: str = "en"
 

@@ -53,7 +53,7 @@ def charted_steps(trace: Recording) -> Ints:
     """Every step, or as many evenly spaced ones as can be scored quickly."""
     is_one_product = trace.problem.is_linear and trace.settings.algorithm not in ("multiclass", "mlp")
     most = np.clip((4_000_000 if is_one_product else 200_000) // len(trace.y), 30, 600 if is_one_product else 150)
-    return np.unique(np.linspace(0, trace.updates, min(trace.updates + 1, most)).round().astype(int))
+    return np.linspace(0, trace.updates, min(len(trace.history_steps()), most)).round().astype(int)
 
 
 def progress(lab: Lab, words: Words, companions: Sequence[Companion] = ()) -> list[View]:

@@ -24,7 +24,7 @@ def scene(lab: Lab, words: Words, **options: Any) -> View:
     """A number line, a plane or a box; beyond what these can show truly, each row's distance or score."""
     data, width = lab.training, len(lab.training.features)
     uncapped = replace(lab.settings, max_updates=None, max_work=DEFAULTS["max_work"])  # the ending tells of a cap
-    title = convention_line(uncapped, words)
+    title = convention_line(uncapped, words).replace(" = ", "\u00a0=\u00a0")
     if plotted_count(data) < len(data.y):
         title += " · " + words("chart.sample", shown=plotted_count(data), count=len(data.y))
     options = {"title": title} | options
@@ -50,7 +50,7 @@ def standard_replay(
     lines = own_companions(lab.trace, words) if companions is None else companions
     features, settings = lab.training.features, lab.settings
     shows_sum = has_hyperplane(lab) and settings.algorithm not in GRADIENT
-    main = scene(lab, words, grow=1.25, vectors=shows_sum, **(editing(lab.dataset) if editable else {}))
+    main = scene(lab, words, grow=1.25, **(editing(lab.dataset) if editable else {"vectors": shows_sum}))
     more = []
     if len(features) > 2 and main["view"] != "space":
         more.append(view("plane", title=words("chart.pair"), features=pair, pointsOnly=True))
@@ -69,4 +69,4 @@ def editing(data: Dataset) -> dict[str, Any]:
     reach = 5.5
     while reach < max(-low.min(), high.max()):
         reach *= 2
-    return {"editable": True, "vectors": False, "ranges": [[-reach, reach]] * 2}
+    return {"editable": True, "ranges": [[-reach, reach]] * 2}

@@ -7,7 +7,7 @@ from typing import Any
 from openpyxl import Workbook
 
 from perceptron_lab.exports.plain_text import width
-from perceptron_lab.exports.sheets import _fill
+from perceptron_lab.exports.sheets import fill_sheet
 from perceptron_lab.language import Words
 from perceptron_lab.practice.exercise import Exercise
 from perceptron_lab.practice.marking import ANY_MISTAKE, lines_of
@@ -36,7 +36,7 @@ def answer_key(problems: Sequence[Exercise], words: Words) -> bytes:
             for row in rows_of(problem, words)
         ]
         sheet = book.create_sheet(words(f"practice.key.{name}"))
-        _fill(sheet, [[words("practice.key.sheet"), words("practice.sheet.code"), *headings], *rows], 8)
+        fill_sheet(sheet, [[words("practice.key.sheet"), words("practice.sheet.code"), *headings], *rows], 8)
         for column in sheet.columns:
             sheet.column_dimensions[column[0].column_letter].width = 3 + max(width(str(cell.value)) for cell in column)
     book.save(content)

@@ -53,7 +53,7 @@ def dataset_of(source: Mapping[str, Any], words: Words) -> Dataset:
     if name == "table":
         return unpack_table(values["table"]).dataset
     if name == "digits":
-        first, second, *_ = (*values["digits"], 0, 0)
+        first, second = values["digits"] if len(values["digits"]) == 2 else (0, 0)
         return digit_pair(int(first), int(second), words)
     return built_in(
         name, words, n=values["n"], seed=values["data_seed"], margin=values["margin"], noise=values["noise"]

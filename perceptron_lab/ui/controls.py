@@ -9,6 +9,7 @@ from perceptron_core.errors import InputError
 from perceptron_core.options import Option
 from perceptron_lab.language import number
 from perceptron_lab.runs.spelling import parse, spell
+from perceptron_lab.sharing.links import defaults_of
 from perceptron_lab.ui import text
 from perceptron_lab.ui.address import Address
 
@@ -45,6 +46,11 @@ def control(
             )
         else:
             st.selectbox(label, offered, format_func=named, filter_mode=None, **bound(address, name, value), **look)
+
+
+def reset_button(address: Address) -> None:
+    if address.values != defaults_of(address.options):
+        st.button(address.words("page.reset"), key="reset", on_click=address.go, args=({},), type="tertiary")
 
 
 def bound(address: Address, name: str, value: Any, store: Callable[[Any], None] | None = None) -> dict[str, Any]:

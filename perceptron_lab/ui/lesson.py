@@ -12,9 +12,9 @@ from perceptron_lab.runs.sources import LAB, lab_values
 from perceptron_lab.sharing.links import write_link
 from perceptron_lab.ui import text
 from perceptron_lab.ui.address import Address
-from perceptron_lab.ui.controls import control
+from perceptron_lab.ui.controls import control, reset_button
 from perceptron_lab.ui.frame import heading, page_file
-from perceptron_lab.ui.lab.memory import lab_dataset
+from perceptron_lab.ui.lab.memory import lab_dataset, memory
 from perceptron_lab.ui.player import Event, show_player, summon_player
 from perceptron_lab.ui.share import share_button
 
@@ -31,9 +31,8 @@ def show_lesson(lesson: Lesson) -> None:
 
     if not address.is_bare:
         with heading(address):
-            if address.values != lesson.defaults:
-                st.button(words("page.reset"), key="reset", on_click=address.go, args=({},), type="tertiary")
-            share_button(words, words(f"page.{lesson.name}.title"), prepared.lab, prepared.replay)
+            reset_button(address)
+            share_button(words, words(f"page.{lesson.name}.title"), prepared.lab, prepared.replay, _is_own(address))
         _controls(lesson, address)
     with st.container():
         text.show(*problems, kind="notice")
@@ -43,8 +42,12 @@ def show_lesson(lesson: Lesson) -> None:
             _prose(lesson, address, prepared)
 
 
+def _is_own(address: Address) -> bool:
+    return address.values.get("data") == "own"
+
+
 def _prepared(lesson: Lesson, address: Address) -> Prepared:
-    if address.values.get("data") != "own":
+    if not _is_own(address):
         return prepare(lesson, address.values, address.words)
     own = lab_dataset()
     if own is None:
@@ -91,8 +94,8 @@ def _prose(lesson: Lesson, address: Address, prepared: Prepared) -> None:
     if fold.open:
         fold.code(lesson.source, language="python")
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        query = write_link(lab_values(prepared.lab, prepared.source), LAB) | {"lang": words.lang}
-        st.page_link(page_file("lab"), label=words("page.to_lab"), query_params=query)
+        query = memory().link if _is_own(address) else write_link(lab_values(prepared.lab, prepared.source), LAB)
+        st.page_link(page_file("lab"), label=words("page.to_lab"), query_params=query | {"lang": words.lang})
         following = list(PAGES)[list(PAGES).index(lesson.name) + 1]
         st.page_link(page_file(following), label=words("page.next", title=words(f"page.{following}.title")))
 

@@ -27,7 +27,7 @@ def show_player(replay: bytes, on_event: Callable[[Event], None] | None = None, 
 
     def received() -> None:
         event = st.session_state[key].get("event")
-        if on_event and isinstance(event, dict):
+        if on_event and isinstance(event, dict) and event.get("type") != "wake":
             on_event(event)
 
     summons = st.session_state.get("summons", 0) % 256

@@ -34,7 +34,7 @@ def _dialog(words: Words, title: str, lab: Lab | None, replay: bytes, is_private
     with choices:
         query = {"bare": "1"} if st.checkbox(words("share.bare"), key="share-bare") else {}
         if is_private and lab:
-            table = pack_table(lab.dataset, lab.test_file)
+            table = pack_table(lab.dataset, lab.test_file) if st.query_params.get("data") == "upload" else None
             if table and st.checkbox(words("share.include"), key="share-include"):
                 query |= {"data": "table", "table": table}
             else:

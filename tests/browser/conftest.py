@@ -6,7 +6,7 @@ import pytest
 from driving import QUIET, find_chromium, missing, player, serving, settle
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +40,7 @@ def visit(browser, server):
     def open_page(path="", has_player=True, may_disconnect=False, **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 720}, "locale": "en"} | options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
         page.on("request", watch_request)
         page.on("pageerror", lambda error: faults.append(error.stack))
         if not may_disconnect:

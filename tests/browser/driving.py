@@ -93,7 +93,10 @@ def press(page, key, times=1):
 
 def choose(page, label, option):
     """Picks from the menu with this label."""
-    page.get_by_role("combobox", name=label).first.click()
+    menu = page.get_by_role("combobox", name=label).first
+    menu.scroll_into_view_if_needed()
+    settle(page)  # a menu closes if the page moves under it
+    menu.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

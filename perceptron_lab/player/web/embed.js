@@ -41,6 +41,20 @@ function fitBelowHeader(holder) {
   measure();
 }
 
+/**
+ * A restarted server knows nothing of this page until it runs it again, and would drop the first click.
+ * @param {Player} player
+ */
+function wakeOnReconnect(player) {
+  const name = "data-test-connection-state";
+  const app = player.root.closest(`[${name}]`);
+  const changes = new MutationObserver(
+    () => app?.getAttribute(name) === "CONNECTED" && player.host.send?.({ type: "wake" }),
+  );
+  if (app) changes.observe(app, { attributeFilter: [name] });
+  player.listening.signal.addEventListener("abort", () => changes.disconnect());
+}
+
 /** @param {Component} component */
 export async function mount({ parentElement, data, setTriggerValue }) {
   await styled;
@@ -52,6 +66,7 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   mounted.set(parentElement, { player, summons });
   player.host.send = send;
   if (before) player.load(data);
+  else wakeOnReconnect(player);
   if (before && before.summons !== summons) {
     player.follow();
     player.root.scrollIntoView({ block: "end" });

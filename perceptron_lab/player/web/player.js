@@ -100,6 +100,11 @@ export class Player {
     this.transport = new Transport(this);
     this.build(!isSame);
     if (isSame && playing) this.clock.play();
+    // A run that is the last one and one more update, as after a pick, turns its line like any other step.
+    if (!isSame && this.replay.opensAtEnd && this.clock.step === step + 1) {
+      this.shownStep = step;
+      this.moved(true);
+    }
   }
 
   newClock() {

@@ -77,7 +77,7 @@ def table_editor(address: Address, data: Dataset, is_private: bool) -> None:
             _redraw(address, as_points(changed))
         else:
             test = kept.shown.lab.test_file if kept.shown and kept.shown.lab else None
-            kept.saved, kept.file = Lab(changed, test_file=test), None
+            kept.own, kept.file = Lab(changed, test_file=test), None
             address.change(data="upload", rows=(), picks=(), table="")
 
     st.data_editor(frame.reset_index(drop=True), column_config=looks, num_rows="dynamic", key=key, on_change=edited)

@@ -9,6 +9,7 @@ from perceptron_core.errors import InputError
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.reading import Choices, Reading
 from perceptron_lab.language import Words
+from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.sources import lab_values
 from perceptron_lab.sharing.saved_lab import is_saved_lab, load
 from perceptron_lab.ui.address import Address
@@ -45,8 +46,8 @@ def take(address: Address, file: File, choices: Choices = Choices()) -> None:  #
     kept = memory()
     try:
         if is_saved_lab(file.content):
-            kept.saved, kept.file, kept.test_file = load(file.content), None, None
-            address.go(lab_values(kept.saved, {"data": "upload"}))
+            kept.own, kept.file, kept.test_file = load(file.content), None, None
+            address.go(lab_values(kept.own, {"data": "upload"}))
             return
         table = load_table(file.content, file.name, choices)
         if not len(table.grid.rows):
@@ -55,7 +56,8 @@ def take(address: Address, file: File, choices: Choices = Choices()) -> None:  #
         kept.refused = problem
         return
     kept.latest("table", (file, layout_of(choices)), lambda: table)
-    kept.file, kept.choices, kept.saved, kept.test_file = file, choices, None, None
+    kept.file, kept.choices, kept.test_file = file, choices, None
+    kept.own = kept.shown.lab if kept.shown else None
     address.change(data="upload", **ABOUT_THE_DATA)
 
 
@@ -93,11 +95,18 @@ def test_reading(training: Reading) -> Reading | None:
 
 
 def uploaded_data(words: Words, multiclass: bool) -> tuple[Dataset, Dataset | None]:
-    if saved := memory().saved:
-        return saved.dataset, saved.test_file
-    training = reading(words, multiclass)
-    test = test_reading(training)
-    return training.dataset, test.dataset if test else None
+    """The file's data. While the file cannot be read, the data from before it stays in use."""
+    kept = memory()
+    if kept.file or not kept.own:
+        try:
+            training = reading(words, multiclass)
+            test = test_reading(training)
+            kept.own = Lab(training.dataset, test_file=test.dataset if test else None)
+        except InputError as problem:
+            if not kept.own:
+                raise
+            kept.refused = kept.refused or problem
+    return kept.own.dataset, kept.own.test_file
 
 
 def _test_reading(file: File, training: Reading) -> Reading:

@@ -29,7 +29,8 @@ class Memory:
     file: File | None = None
     choices: Choices = field(default_factory=Choices)
     test_file: File | None = None
-    saved: Lab | None = None  # data that needs no reading: from a saved lab, or edited in the table
+    own: Lab | None = None  # the data in use: the file as last read, a saved lab, or an edited table
+    link: dict[str, str] = field(default_factory=dict)  # the lab's address, to come back to
     shown: "Shown | None" = None  # the last run that worked, which stays up when the next one does not
     refused: InputError | None = None  # why the last file was not taken
     undo: deque[tuple[float, ...]] = field(default_factory=lambda: deque(maxlen=100))

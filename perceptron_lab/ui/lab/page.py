@@ -11,10 +11,10 @@ from perceptron_lab.data.prepare import scales_differ
 from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.outcome import result, separability, separable_or_unknown
 from perceptron_lab.runs.sources import LAB, PAGE_CAPS, drawn
-from perceptron_lab.sharing.links import defaults_of
+from perceptron_lab.sharing.links import defaults_of, write_link
 from perceptron_lab.ui import text
 from perceptron_lab.ui.address import Address
-from perceptron_lab.ui.controls import bound
+from perceptron_lab.ui.controls import bound, reset_button
 from perceptron_lab.ui.frame import heading, page_file
 from perceptron_lab.ui.lab.editor import edit_on_plot, table_editor
 from perceptron_lab.ui.lab.experiments import experiment_panel
@@ -35,12 +35,14 @@ def show_lab() -> None:
     side, main = (None, st.container()) if address.is_bare else st.columns([1, 4.3], gap="medium")
     main = main.container(key="lab-main")
     messages = main.container(gap="xsmall")
-    problems, kept.refused = [kept.refused] if kept.refused else [], None
+    problems = []
     try:
         with messages, st.spinner(words("lab.working"), show_time=True):
             kept.shown = run_for(address.values, words)
     except InputError as problem:
         problems.append(problem)
+    problems, kept.refused = [kept.refused] if kept.refused else problems, None
+    kept.link = write_link(address.values, LAB)
     shown = kept.shown or run_for(defaults_of(LAB), words)
 
     with messages:
@@ -58,6 +60,7 @@ def show_lab() -> None:
     with buttons:
         if shown.lab and not problems:
             _offers(address, shown.lab)
+        reset_button(address)
         share_button(words, shown.lab.dataset.name if shown.lab else "", shown.lab, shown.replay, shown.is_private)
     with main:
         _below(address, shown)

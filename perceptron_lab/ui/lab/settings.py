@@ -26,7 +26,7 @@ _NO_CONVENTION = "own"
 
 def data_controls(address: Address) -> None:
     words, name, kept = address.words, address["data"], memory()
-    offered = [*BUILT_IN, "drawn", *(["upload"] if kept.file or kept.saved else [])]
+    offered = [*BUILT_IN, "drawn", *(["upload"] if kept.file or kept.own else [])]
     st.selectbox(
         words("dataset.label"),
         offered if name in offered else [*offered, name],

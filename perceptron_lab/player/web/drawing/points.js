@@ -1,5 +1,6 @@
 /** A run's rows as points, with the current mistakes and the row under test picked out. */
 
+import { number } from "../notation.js";
 import { pointName } from "../sentences.js";
 import { shortened } from "./legend.js";
 import { drawMarks } from "./marks.js";
@@ -41,14 +42,15 @@ export function pointLegend({ say }, run, withMistakes = true) {
  * @param {Player} player
  * @param {Run} run
  * @param {(row: number) => number[]} place a row's pixel
- * @param {{still?: boolean, plain?: boolean, shows?: (row: number) => boolean, scores?: Float64Array | null}} options
+ * @param {{still?: boolean, plain?: boolean, radius?: number, shows?: (row: number) => boolean, scores?: Float64Array | null}} options
  *   `still` points never move; `plain` ones do not give away which are mistakes
  */
-export function drawPoints(pen, player, run, place, { still, plain, shows, scores } = {}) {
+export function drawPoints(pen, player, run, place, options = {}) {
+  const { still, plain, shows, scores } = options;
   const { plotted, y, classes } = run.data;
   const { step, row: tested } = player.clock.momentOf(run);
   const { em } = pen.theme;
-  const radius = radiusOf(run, em);
+  const radius = options.radius ?? radiusOf(run, em);
   const rows = Array.from({ length: plotted }, (_, row) => row).filter(shows ?? (() => true));
   const tally = run.isDual && plotted <= CROWD ? run.tallyAt(step).slice() : null;
   const unit = tally ? Math.max(2, ...tally.map(Math.abs)) : 1;
@@ -90,6 +92,12 @@ export function drawPoints(pen, player, run, place, { still, plain, shows, score
 
   for (const row of plotted <= NAMED ? rows : tested >= 0 ? [tested] : []) {
     const [px, py, size] = disc(row, 0.3 * em);
+    if (tally && plotted <= NAMED)
+      pen.text(`α=${number(run.alpha(step, row))}`, px, py + size + 0.7 * em, {
+        align: "center",
+        colour: "accent",
+        halo: true,
+      });
     pen.text(pointName(run, row), px + 0.8 * size, py - 0.8 * size - 0.3 * em, { size: 1.05, halo: true });
   }
 }

@@ -41,15 +41,17 @@ export function curves(player, run, spec) {
     const px = Math.max(box.left, Math.min(box.right, chart.px(at)));
     if (player.clock.reveal) pen.paths([outline({ ...box, left: px + 2, top: box.top - 4 })], { fill: "paper" });
     pen.paths([[px, box.top, px, box.bottom]], { stroke: "muted", width: 1.2 });
+    let taken = Infinity; // the height of the last label, which the next one keeps clear of
     for (const { x, y, colour } of series.filter((one) => one.follow)) {
       const index = countUpTo(x, at) - 1;
       if (x[index] !== at) continue; // a long run's curve has only some of the steps
       const py = chart.py(y[index]);
       const side = px > box.right - 4 * pen.theme.em ? -1 : 1;
       pen.circles([[px, py, 0.28 * pen.theme.em]], { fill: colour, stroke: "paper" });
-      const top = Math.max(box.top + 0.4 * pen.theme.em, py - 0.7 * pen.theme.em);
+      const above = Math.max(box.top + 0.4 * pen.theme.em, py - 0.7 * pen.theme.em);
+      taken = Math.abs(above - taken) < pen.theme.em ? taken - pen.theme.em : above;
       const text = number(Number(y[index].toPrecision(Math.abs(y[index]) < 1000 ? 4 : 9)));
-      pen.text(text, px + side * 0.5 * pen.theme.em, top, {
+      pen.text(text, px + side * 0.5 * pen.theme.em, taken, {
         align: side > 0 ? "left" : "right",
         colour,
         bold: true,

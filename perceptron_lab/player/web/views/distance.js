@@ -69,7 +69,8 @@ function numberLine(player, run) {
       pen.clipped(box, () => {
         pen.paths([[box.left, chart.py(0), box.right, chart.py(0)]], { stroke: "muted", width: 1.5 });
         if (model === "linear") {
-          const crossing = (/** @type {Float64Array} */ [w, b]) => chart.px(-b / w);
+          const crossing = (/** @type {Float64Array} */ [w, b]) =>
+            w ? Math.max(-9, Math.min(chart.width, chart.px(-b / w))) : -9;
           const weights = run.weightsAt(moment.step);
           const [at, height, reach] = [crossing(weights), chart.py(0.55), Math.sign(weights[0]) * pen.theme.em];
           if (moment.event === "update")

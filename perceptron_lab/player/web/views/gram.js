@@ -79,7 +79,7 @@ export function expansion(player, run) {
     const { step, row: tested, event } = player.clock.momentOf(run);
     const support = [...run.tallyAt(step).keys()].filter((row) => run.tally[row]);
     const changed = event === "update" ? tested : -1;
-    const shown = support.filter((row, place) => place < 5 || row === changed);
+    const shown = support.filter((row, place) => place < (isKernel && support.length > 4 ? 2 : 4) || row === changed);
     const terms = shown.map((row, place) => {
       const [alpha, sign] = [number(run.alpha(step, row)), run.sign(row)];
       const text = isKernel
@@ -89,10 +89,9 @@ export function expansion(player, run) {
     });
     const b = run.biasAt(step);
     const rest = support.length > shown.length && `+ … (${player.say("terms", { count: support.length })})`;
-    const tail = isKernel
-      ? `${b < 0 ? "−" : "+"} ${number(Math.abs(b))}`
-      : `= ${vector(run.weightsAt(step).subarray(0, -1))}`;
-    const head = isKernel ? "Σα_{j}y_{j}K(x_{j}, x) + b =" : "w = Σα_{i}y_{i}x_{i} =";
+    const bias = run.data.bias ? `${b < 0 ? "−" : "+"} ${number(Math.abs(b))}` : "";
+    const tail = isKernel ? bias : `= ${vector(run.weightsAt(step).subarray(0, -1))}`;
+    const head = isKernel ? `Σα_{j}y_{j}K(x_{j}, x)${bias && " + b"} =` : "w = Σα_{i}y_{i}x_{i} =";
     fill(
       root,
       element(

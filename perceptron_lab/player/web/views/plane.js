@@ -53,7 +53,12 @@ export function plane(player, run, spec) {
       boundary.draw(pen, chart, moment);
       drawOverlays(pen, chart, spec.overlays);
       if (spec.test) drawHeldOut(pen, chart, spec.test, 0.8 * radiusOf(run, pen.theme.em));
-      drawPoints(pen, player, run, place, { still: !spec.editable, plain: spec.plain, shows });
+      drawPoints(pen, player, run, place, {
+        still: !spec.editable,
+        plain: spec.plain,
+        shows,
+        radius: spec.window && 0.38 * pen.theme.em,
+      });
       if (spec.vectors && moment.event === "update") drawVectorSum(pen, chart, run, moment, place);
     });
   });

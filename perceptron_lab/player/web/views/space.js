@@ -57,6 +57,16 @@ export function space(player, run, spec) {
   const inBox = (/** @type {ArrayLike<number>} */ point) =>
     centre.map((middle, axis) => (point[axis] - middle) / half[axis]);
   const rows = Array.from({ length: plotted }, (_, row) => inBox(run.point(row)));
+  const ticks = centre.map((middle, axis) =>
+    [-1, 1].map((side) => {
+      const value = Number(
+        (middle + (side * half[axis]) / 1.36).toFixed(
+          Math.max(0, Math.min(20, 1 - Math.floor(Math.log10(half[axis])))),
+        ),
+      );
+      return { at: (value - middle) / half[axis], text: number(value) };
+    }),
+  );
   player.kept.camera ??= { yaw: -1.05, pitch: 0.33 };
   const { camera } = player.kept;
 
@@ -91,13 +101,7 @@ export function space(player, run, spec) {
       if (polygon.length) pen.paths([[...polygon, polygon[0]].flatMap(pixel)], style);
     };
 
-    drawBox(
-      pen,
-      pixel,
-      towards,
-      (which, at) => number(Number((centre[which] + at * half[which]).toPrecision(2))),
-      features,
-    );
+    drawBox(pen, pixel, towards, ticks, features);
     const plane = planeOf(run.weightsAt(moment.step));
     const polygon = plane ? section(plane) : [];
     const height = (/** @type {number} */ row) => (plane ? dot(plane.normal, rows[row]) + plane.offset : 0);
@@ -179,10 +183,10 @@ export function space(player, run, spec) {
  * @param {import("../drawing/pens.js").Pen} pen
  * @param {(point: number[]) => number[]} pixel
  * @param {number[]} towards the direction of the eye
- * @param {(axis: number, at: number) => string} valueAt
+ * @param {{at: number, text: string}[][]} ticks
  * @param {string[]} names
  */
-function drawBox(pen, pixel, towards, valueAt, names) {
+function drawBox(pen, pixel, towards, ticks, names) {
   const far = towards.map((value) => (value > 0 ? -1 : 1));
   for (const axis of [0, 1, 2]) {
     const wall = [
@@ -199,13 +203,11 @@ function drawBox(pen, pixel, towards, valueAt, names) {
     [far[0], -far[1], 0],
   ];
   edges.forEach((edge, axis) => {
-    for (const at of [-0.75, 0, 0.75]) {
-      const [x, y] = pixel(edge.map((value, i) => (i === axis ? at : value * (at ? 1.1 : 1.22))));
-      pen.text(at ? valueAt(axis, at) : shortened(names[axis], 14), x, y, {
-        align: "center",
-        colour: at ? "muted" : "ink",
-        size: at ? 0.72 : 0.95,
-      });
-    }
+    /** @type {(at: number, out: number) => [number, number]} */
+    const beside = (at, out) =>
+      /** @type {[number, number]} */ (pixel(edge.map((value, i) => (i === axis ? at : value * out))));
+    for (const { at, text } of ticks[axis])
+      pen.text(text, ...beside(at, 1.1), { align: "center", colour: "muted", size: 0.8 });
+    pen.text(shortened(names[axis], 14), ...beside(0, 1.22), { align: "center", size: 0.95 });
   });
 }

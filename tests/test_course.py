@@ -1,0 +1,90 @@
+"""The lessons, without a browser."""
+
+from importlib import import_module
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_core.errors import InputError
+from perceptron_lab.course import LESSON_NAMES
+from perceptron_lab.course.lesson import prepare, prose
+from perceptron_lab.language import LANGUAGES, Words
+from perceptron_lab.runs.lab import Lab
+from perceptron_lab.runs.sources import LAB, dataset_of, lab_values
+from perceptron_lab.sharing.links import read_link, unpack_table, write_link
+from perceptron_lab.ui.lab.run import run_for
+
+LESSONS = {name: import_module(f"perceptron_lab.course.{name}").LESSON for name in LESSON_NAMES}
+OWN = dataset_of({"data": "cube"}, Words())
+
+
+def offered(lesson):
+    """Every state that the lesson's controls can reach."""
+    ranges = [knob.stops or knob.option.choices or [knob.option.default] for knob in lesson.controls.values()]
+    states = (dict(zip(lesson.controls, values, strict=True)) for values in product(*ranges))
+    for state in states:
+        if all(knob.shown(state) or state[name] == knob.option.default for name, knob in lesson.controls.items()):
+            yield state
+
+
+@pytest.mark.parametrize("name", LESSON_NAMES)
+def test_every_state_of_the_controls_is_staged_and_carried_into_the_lab_as_the_same_run(name):
+    lesson = LESSONS[name]
+    examples = [
+        lesson.defaults | {k: v for k, v in example.items() if k != "step"} for example in lesson.examples().values()
+    ]
+    states = [*offered(lesson), *examples]
+    assert len(states) > 1
+    for state in states:
+        prepared = prepare(lesson, state, Words("zh"), OWN if state.get("data") == "own" else None)
+        values, notices = read_link(write_link(lab_values(prepared.lab, prepared.source), LAB), LAB)
+        assert notices == []
+        if values["data"] == "table":
+            carried = Lab(unpack_table(values["table"]).dataset, prepared.lab.settings)
+        else:
+            carried = run_for(values, Words("zh")).lab
+        assert carried.trace.weights.tolist() == prepared.lab.trace.weights.tolist()
+
+
+@pytest.mark.parametrize(("name", "lang"), list(product(LESSON_NAMES, LANGUAGES)))
+def test_the_text_has_its_figures_and_an_example_for_each_false_belief(name, lang):
+    text = prose(LESSONS[name], Words(lang))
+    assert "{{" not in text.body + text.question + text.answer + "".join(text.beliefs.values())
+    assert text.beliefs.keys() == LESSONS[name].examples().keys()
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("primal", "the errors are 1, 1, 1, 2, 1, 1, 0"),
+        ("primal", "Updates 2, 3, 6 leave their point wrong"),
+        ("primal", "passes 0.7071 from the nearest point; the best line keeps 1.414"),
+        ("loss", "it runs 7, 4, 1, 4, 5, 2, 0"),
+        ("rate", "take 67, 7, 8, 7 updates"),
+        ("rate", "take 7, 7, 7 updates"),
+        ("dual", r"\alpha = (2, 0, 5)"),
+        ("novikoff", "The bound is 117, and the run takes 7"),
+        ("novikoff", "gives 182.5, yet the run takes 277"),
+        ("novikoff", "gives 2, and the run takes 102"),
+        ("novikoff", "take 20707 updates"),
+        ("xor", "After 4 updates the run is back"),
+        ("kernel", r"\alpha = (8, 6, 6, 5)$ and $b = −1"),
+    ],
+)
+def test_the_text_gives_the_known_figures(name, sentence):
+    assert sentence in str(vars(prose(LESSONS[name], Words()))).replace("\\\\", "\\")
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.data())
+def test_any_link_to_a_lesson_gives_a_run_or_a_message(data):
+    lesson = LESSONS[data.draw(st.sampled_from(LESSON_NAMES))]
+    odd = ["0", "1", "-1", "0.001", "7", "1000", "1e4", "1,1", "1,2,3", "3,3,3", ""]
+    texts = {name: st.sampled_from([*odd, *option.choices * 4]) for name, option in lesson.options.items()}
+    values, _ = read_link(data.draw(st.fixed_dictionaries({}, optional=texts)), lesson.options)
+    try:
+        assert prepare(lesson, values, Words(), OWN if values.get("data") == "own" else None).replay
+    except InputError as problem:
+        assert Words("zh").explain(problem)
