@@ -7,6 +7,9 @@ from hashlib import blake2b
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+from threading import Condition
+
+from cachetools import cached
 
 from perceptron_lab.player import WEB
 
@@ -25,7 +28,10 @@ def fingerprint() -> str:
     return blake2b(b"".join([version("plotly").encode(), *contents]), digest_size=6).hexdigest()
 
 
-@cache
+GZIPPED: dict[Path, bytes] = {}
+
+
+@cached(GZIPPED, key=lambda path: path, condition=Condition())
 def gzipped(path: Path) -> bytes:
     return gzip.compress(path.read_bytes(), 6, mtime=0)
 

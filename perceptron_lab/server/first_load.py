@@ -19,15 +19,15 @@ class FirstLoad:
         self.app, self.pages = app, pages
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        response = self._answer(Request(scope)) if scope["type"] == "http" and scope["method"] == "GET" else None
+        response = await self._answer(Request(scope)) if scope.get("method") == "GET" else None
         await (response or self.app)(scope, receive, send)
 
-    def _answer(self, request: Request) -> Response | None:
+    async def _answer(self, request: Request) -> Response | None:
         name = request.scope["path"].removeprefix(base_url())
         if name in self.pages:
             return HTMLResponse(_index(), headers={"Cache-Control": "no-cache"})
         script = _streamlit_files().get(name)
-        return lasting_file(request, script) if script else None
+        return await lasting_file(request, script) if script else None
 
 
 def compress_ahead() -> None:

@@ -55,6 +55,9 @@ def serve(host: str, port: int, open_browser: bool, words: Words, base_path: str
 
     from streamlit.web.cli import main
 
+    from perceptron_lab.server.no_delay import send_without_delay
+
+    send_without_delay()
     # Through Streamlit's own command, since `App.run` would not find the packaged configuration.
     flags = {"address": host, "port": port, "baseUrlPath": path, "headless": "true"}
     main(["run", str(APP_ROOT / "app.py"), *(f"--server.{name}={value}" for name, value in flags.items())])

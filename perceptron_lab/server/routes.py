@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from perceptron_core.errors import InputError
 from perceptron_lab.exports.animation import MOST_BYTES, animation
-from perceptron_lab.server.assets import fingerprint, gzipped, media_type, player_files
+from perceptron_lab.server.assets import GZIPPED, fingerprint, gzipped, media_type, player_files
 
 _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
@@ -35,15 +35,16 @@ def routes() -> list[Route]:
     ]
 
 
-def lasting_file(request: Request, path: Path) -> Response:
+async def lasting_file(request: Request, path: Path) -> Response:
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return FileResponse(path, headers=_FOR_GOOD, media_type=media_type(path))
-    return Response(gzipped(path), headers=_FOR_GOOD | {"Content-Encoding": "gzip"}, media_type=media_type(path))
+    content = GZIPPED.get(path) or await run_in_threadpool(gzipped, path)  # nobody else waits while it is compressed
+    return Response(content, headers=_FOR_GOOD | {"Content-Encoding": "gzip"}, media_type=media_type(path))
 
 
 async def _player_file(request: Request) -> Response:
     path = player_files().get(request.path_params["name"])
-    return lasting_file(request, path) if path else Response(status_code=404)
+    return await lasting_file(request, path) if path else Response(status_code=404)
 
 
 def _qr_code(request: Request) -> Response:
