@@ -2,11 +2,11 @@
 
 import sys
 from bisect import bisect_left
-from functools import cached_property
 
 import numpy as np
 
 from perceptron_core import pencil
+from perceptron_core.lazy import cached_property
 from perceptron_core.orders import random_stream
 from perceptron_core.referee import Referee
 from perceptron_core.rules import Rule

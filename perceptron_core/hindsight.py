@@ -3,13 +3,13 @@
 import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from perceptron_core import pencil
 from perceptron_core.arrays import Floats, Ints, frozen
+from perceptron_core.lazy import cached_property
 from perceptron_core.models import Hyperplane, Model
 from perceptron_core.trace import Trace
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_core import pencil
 from perceptron_core.arrays import Floats, Ints, as_features, as_labels, augmented, finite, frozen
 from perceptron_core.errors import InputError
+from perceptron_core.lazy import cached_property
 from perceptron_core.models import Hyperplane, Hyperplanes, KernelSum, Model
 from perceptron_core.settings import Settings
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_core import pencil
 from perceptron_core.arrays import Floats, Ints, as_features
 from perceptron_core.errors import InputError
+from perceptron_core.lazy import cached_property
 from perceptron_core.models import Hyperplanes, Model, is_mistake
 from perceptron_core.problem import Problem
 from perceptron_core.settings import Settings

@@ -1,7 +1,6 @@
 """The record of a perceptron run: a few read-only columns, from which any check or update is rebuilt alone."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from perceptron_core import pencil
 from perceptron_core.arrays import Floats, Ints, augmented, frozen
 from perceptron_core.errors import InputError
+from perceptron_core.lazy import cached_property
 from perceptron_core.models import KernelSum, Model, is_mistake, leads
 from perceptron_core.orders import passes
 from perceptron_core.recording import Recording, margins

@@ -10,7 +10,7 @@ from perceptron_core.options import choice
 from perceptron_core.orders import random_stream
 from perceptron_core.rules import Multiclass
 from perceptron_core.settings import Settings
-from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values
+from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, when
 from perceptron_lab.course.parts import TEXTBOOK, lab_on, trace_of
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import chart, progress, series
@@ -101,7 +101,7 @@ def _classes(values: Values, words: Words) -> Staged:
     name = words("applications.topic.classes")
     data = replace(dataset_of(TEXTBOOK, words), X=X, y=y, classes=("1", "2", "3"), name=name)
     lab = Lab(data, Settings(algorithm="multiclass", max_updates=500))
-    views = [scene(lab, words), stack(view("arithmetic", grow=1.3), view("table"))]
+    views = [scene(lab, words), stack(view("arithmetic"), view("table"))]
     return Staged(Replay([recorded(lab, words)], views, progress(lab, words)), lab)
 
 
@@ -130,7 +130,7 @@ LESSON = Lesson(
         "pair": Knob(
             choice("3-8", "0-1", "4-9"),
             phrase="applications.pair",
-            shown=lambda values: values["topic"] in ("digits", "features"),
+            shown=when("topic", "digits", "features"),
         ),
     },
     stage=lambda values, words: _TOPICS[values["topic"]](values, words),

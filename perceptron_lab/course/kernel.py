@@ -7,7 +7,7 @@ from perceptron_core.kernels import Kernel
 from perceptron_core.options import Option, choice
 from perceptron_core.rules import Dual
 from perceptron_core.settings import OPTIONS, Settings
-from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, hidden
+from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, hidden, when
 from perceptron_lab.course.parts import data_knob, trace_of
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import chart, progress, series
@@ -83,17 +83,13 @@ def facts(words: Words) -> Values:
     }
 
 
-def _for(kernel: str) -> Any:
-    return lambda values: values["kernel"] == kernel
-
-
 LESSON = Lesson(
     "kernel",
     controls={
         "data": data_knob("xor", "circles", "moons", lesson="kernel"),
         "kernel": Knob(choice("poly", "rbf", "linear")),
-        "gamma": Knob(Option("number", 1.0, low=1e-4, high=1e4), stops=_TRIED["gamma"], shown=_for("rbf")),
-        "degree": Knob(OPTIONS["degree"], stops=_TRIED["degree"], shown=_for("poly")),
+        "gamma": Knob(Option("number", 1.0, low=1e-4, high=1e4), stops=_TRIED["gamma"], shown=when("kernel", "rbf")),
+        "degree": Knob(OPTIONS["degree"], stops=_TRIED["degree"], shown=when("kernel", "poly")),
         "coef0": hidden(Option("number", 1.0, low=0, high=100)),
         "no_bias": hidden(OPTIONS["no_bias"]),
     },

@@ -4,11 +4,12 @@ import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from perceptron_core.lazy import cached_property
 from perceptron_core.options import Option
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.language import Words, number
@@ -19,18 +20,23 @@ from perceptron_lab.sharing.links import defaults_of
 
 Values = Mapping[str, Any]
 _SECTION = re.compile(r"^<!-- (.+) -->$", re.MULTILINE)
+_DISPLAYED = re.compile(r"^\$\$(.+)\$\$$", re.MULTILINE)
 _FACT = re.compile(r"\{\{(\w+)\}\}")
 
 
 @dataclass(frozen=True)
 class Knob:
-    """A value in the lesson's link, and how it is offered: as buttons, or in a menu of some width."""
+    """A value in the lesson's link, offered as a row of buttons: its choices, or these `stops`."""
 
     option: Option
     phrase: str | None = None
     stops: Sequence[Any] = ()
     shown: Callable[[Values], object] = lambda values: True
-    menu_width: int = 0
+
+
+def when(name: str, *choices: str) -> Callable[[Values], bool]:
+    """For `shown`: only while another knob has one of these choices."""
+    return lambda values: values[name] in choices
 
 
 def hidden(option: Option) -> Knob:
@@ -87,7 +93,7 @@ class Prepared:
 
     @property
     def size(self) -> int:
-        return 4 * len(self.replay) + 20_000
+        return 4 * len(self.replay) + self.lab.nbytes + 20_000
 
 
 def prepare(lesson: Lesson, values: Values, words: Words, own: Dataset | None = None) -> Prepared:
@@ -104,6 +110,7 @@ def prepare(lesson: Lesson, values: Values, words: Words, own: Dataset | None = 
 def prose(lesson: Lesson, words: Words) -> Prose:
     facts = lesson.facts(words)
     filled = _FACT.sub(lambda found: _spelled(facts[found[1]]), words.lesson(lesson.name))
+    filled = _DISPLAYED.sub(r"$$\n\1\n$$", filled)  # Streamlit centres a formula only when it has lines of its own
     body, *rest = (part.strip() for part in _SECTION.split(filled))
     sections = dict(zip(rest[::2], rest[1::2], strict=True))
     beliefs = {name.split()[1]: text for name, text in sections.items() if name.startswith("belief ")}

@@ -9,7 +9,7 @@ from perceptron_core.arrays import Floats
 from perceptron_core.hindsight import mean_after, pocket_steps
 from perceptron_core.options import Option
 from perceptron_core.settings import OPTIONS, Settings
-from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values
+from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, when
 from perceptron_lab.course.parts import data_knob, trace_of
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import chart, held_out_errors, series
@@ -87,7 +87,7 @@ LESSON = Lesson(
         "noise": Knob(
             Option("number", 0.1, low=0, high=0.4),
             stops=(0.05, 0.1, 0.2),
-            shown=lambda values: values["data"] == "noisy",
+            shown=when("data", "noisy"),
         ),
         "seed": Knob(OPTIONS["seed"], stops=range(4)),
     },

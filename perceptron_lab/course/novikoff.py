@@ -11,7 +11,7 @@ from perceptron_core.errors import InputError
 from perceptron_core.novikoff import proof, why_no_bound
 from perceptron_core.options import Option
 from perceptron_core.settings import Settings
-from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, hidden
+from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, hidden, when
 from perceptron_lab.course.parts import TEXTBOOK, data_knob, lab_on, line, note, path, textbook
 from perceptron_lab.course.widest import widest_margin
 from perceptron_lab.data.dataset import Dataset
@@ -178,11 +178,9 @@ LESSON = Lesson(
             Option("number", 0.0, low=-1000, high=1000),
             "novikoff.shift",
             (0.0, 2.0, 10.0, 100.0),
-            lambda values: values["data"] == "textbook",
+            when("data", "textbook"),
         ),
-        "margin": Knob(
-            Option("number", 1.0, low=0.01, high=3), None, _MARGINS, lambda values: values["data"] == "margin"
-        ),
+        "margin": Knob(Option("number", 1.0, low=0.01, high=3), None, _MARGINS, when("data", "margin")),
         "max_updates": hidden(_CAP),
     },
     stage=stage,

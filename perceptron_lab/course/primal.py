@@ -25,13 +25,13 @@ def stage(values: Values, words: Words) -> Staged:
     plot = scene(
         lab,
         words,
-        grow=1.3,
+        grow=1.25,
         vectors=True,
         pickable=True,
         ranges=[[-1, 5.5], [-1.2, 4.4]],
         overlays=[first_answer] if values["picks"] else [],
     )
-    views = [plot, view("arithmetic", pickable=True, grow=1.1), view("table", title=words("primal.table"))]
+    views = [plot, view("arithmetic", pickable=True, grow=1.1), view("table", title=words("primal.table"), grow=1.1)]
     replay = Replay([recorded(lab, words)], views, progress(lab, words), opens_at_end=bool(values["picks"]))
     return Staged(replay, lab, TEXTBOOK)
 

@@ -6,7 +6,7 @@ from perceptron_core.options import Option, choice
 from perceptron_core.orders import passes
 from perceptron_core.rules import Primal
 from perceptron_core.settings import OPTIONS
-from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values
+from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, when
 from perceptron_lab.course.parts import TEXTBOOK, lab_on, with_working
 from perceptron_lab.language import Words, number, vector
 from perceptron_lab.player.replay import Replay
@@ -50,18 +50,14 @@ def facts(words: Words) -> Values:
     }
 
 
-def _when(change: str) -> Any:
-    return lambda values: values["change"] == change
-
-
 LESSON = Lesson(
     "rate",
     controls={
         "change": Knob(choice("eta", "order", "start"), phrase="rate.change"),
-        "eta": Knob(Option("number", 0.1, low=0.001, high=1e6), "rate.eta", _RATES, _when("eta")),
-        "start": Knob(choice("zero", "ones"), phrase="rate.start", shown=_when("eta")),
-        "seed": Knob(OPTIONS["seed"], stops=range(5), shown=_when("order")),
-        "other_start": Knob(choice("ones", "far"), phrase="rate.start", shown=_when("start")),
+        "eta": Knob(Option("number", 0.1, low=0.001, high=1e6), "rate.eta", _RATES, when("change", "eta")),
+        "start": Knob(choice("zero", "ones"), phrase="rate.start", shown=when("change", "eta")),
+        "seed": Knob(OPTIONS["seed"], stops=range(5), shown=when("change", "order")),
+        "other_start": Knob(choice("ones", "far"), phrase="rate.start", shown=when("change", "start")),
     },
     stage=stage,
     facts=facts,

@@ -1,12 +1,12 @@
 """The filled cells of a file or sheet, each with its place."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from perceptron_core.arrays import Bools, Floats, Ints
+from perceptron_core.lazy import cached_property
 from perceptron_lab.data.limits import check_shape
 from perceptron_lab.data.numerals import Numerals, parse_numbers
 

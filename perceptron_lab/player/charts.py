@@ -14,7 +14,7 @@ from perceptron_core.settings import GRADIENT
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.language import Words
 from perceptron_lab.player.replay import View, view
-from perceptron_lab.player.runs import Companion
+from perceptron_lab.player.runs import Companion, has_hyperplane
 from perceptron_lab.runs.lab import Lab
 
 Series = dict[str, Any]
@@ -51,7 +51,7 @@ def _range(values: Floats, axis: dict[str, Any], spare: float, least_room: float
 
 def charted_steps(trace: Recording) -> Ints:
     """Every step, or as many evenly spaced ones as can be scored quickly."""
-    is_one_product = trace.problem.is_linear and trace.settings.algorithm not in ("multiclass", "mlp")
+    is_one_product = has_hyperplane(trace.problem)
     most = np.clip((4_000_000 if is_one_product else 200_000) // len(trace.y), 30, 600 if is_one_product else 150)
     return np.linspace(0, trace.updates, min(len(trace.history_steps()), most)).round().astype(int)
 

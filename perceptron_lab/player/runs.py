@@ -11,6 +11,7 @@ from perceptron_core.arrays import Floats, Ints
 from perceptron_core.hindsight import PocketTrace, means, pocket_steps
 from perceptron_core.models import is_mistake
 from perceptron_core.orders import passes, random_stream
+from perceptron_core.problem import Problem
 from perceptron_core.recording import Recording
 from perceptron_core.settings import WHOLE_SET, Settings
 from perceptron_core.trace import Trace
@@ -49,6 +50,11 @@ def own_companions(trace: Recording, words: Words) -> list[Companion]:
     """The line that the algorithm returns, where that is not the current one."""
     make = {"averaged": mean_line, "pocket": pocket_line}.get(trace.settings.algorithm)
     return [make(trace, words)] if make and isinstance(trace, Trace) else []
+
+
+def has_hyperplane(problem: Problem) -> bool:
+    """Whether the model is one hyperplane in the data's own space."""
+    return problem.is_linear and problem.settings.algorithm not in ("multiclass", "mlp")
 
 
 def plotted_count(data: Dataset) -> int:

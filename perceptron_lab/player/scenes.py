@@ -4,20 +4,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from perceptron_core.settings import DEFAULTS, GRADIENT
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import progress
 from perceptron_lab.player.replay import Replay, View, stack, view
-from perceptron_lab.player.runs import Companion, own_companions, plotted_count, recorded
+from perceptron_lab.player.runs import Companion, has_hyperplane, own_companions, plotted_count, recorded
 from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.outcome import convention_line
 
 _MOST_HELD_OUT = 200
 
 
-def has_hyperplane(lab: Lab) -> bool:
-    return lab.problem.is_linear and lab.settings.algorithm not in ("multiclass", "mlp")
+def is_wide(lab: Lab) -> bool:
+    """Whether there are more features than the model's boundary can be drawn in."""
+    return len(lab.training.features) > (3 if has_hyperplane(lab.problem) else 2)
+
+
+def pair_of(data: Dataset, chosen: Sequence[int]) -> Sequence[int]:
+    """Two features to plot: the chosen ones, or else the two that go most closely with the class."""
+    if len(chosen) == 2 and max(chosen) < len(data.features):
+        return chosen
+    with np.errstate(all="ignore"):  # a constant feature goes with nothing
+        closeness = np.abs((data.y - data.y.mean()) @ data.X) / data.X.std(axis=0)
+    return sorted(np.argsort(-np.where(np.isfinite(closeness), closeness, 0), kind="stable")[:2].tolist())
 
 
 def scene(lab: Lab, words: Words, **options: Any) -> View:
@@ -30,7 +42,7 @@ def scene(lab: Lab, words: Words, **options: Any) -> View:
     options = {"title": title} | options
     if width == 2:
         return view("plane", **{"test": held_out_points(lab.test)} | options)
-    return view("space" if width == 3 and has_hyperplane(lab) else "distance", **options)
+    return view("distance" if width == 1 or is_wide(lab) else "space", **options)
 
 
 def held_out_points(test: Dataset | None) -> dict[str, Any] | None:
@@ -43,30 +55,33 @@ def standard_replay(
     words: Words,
     *,
     companions: Sequence[Companion] | None = None,
-    pair: tuple[int, int] = (0, 1),
-    editable: bool = False,
+    pair: Sequence[int] = (),
+    edits: dict[str, Any] | None = None,
 ) -> Replay:
     """Everything about one run: scene, arithmetic, table and curves, with the views that wide data needs below."""
     lines = own_companions(lab.trace, words) if companions is None else companions
     features, settings = lab.training.features, lab.settings
-    shows_sum = has_hyperplane(lab) and settings.algorithm not in GRADIENT
-    main = scene(lab, words, grow=1.25, **(editing(lab.dataset) if editable else {"vectors": shows_sum}))
+    shows_sum = has_hyperplane(lab.problem) and settings.algorithm not in GRADIENT and len(lines) < 2
+    main = scene(lab, words, grow=1.25, **edits or {"vectors": shows_sum})
     more = []
-    if len(features) > 2 and main["view"] != "space":
-        more.append(view("plane", title=words("chart.pair"), features=pair, pointsOnly=True))
-        if has_hyperplane(lab):
+    if is_wide(lab):
+        more.append(view("plane", title=words("chart.pair"), features=pair_of(lab.training, pair), pointsOnly=True))
+        if has_hyperplane(lab.problem):
             more.append(view("bars", title=words("chart.bars")))
     if settings.algorithm == "mlp" and len(features) <= 8 and settings.hidden <= 8:
         more.append(view("wiring", title=words("chart.wiring")))
-    stage = [main, stack(view("arithmetic", grow=2.1), view("table"))]
+    stage = [main, stack(view("arithmetic"), view("table"), grow=1.15)]
     run = recorded(lab, words, lines)
-    return Replay([run], stage, progress(lab, words, lines), more, opens_at_end=editable)
+    return Replay([run], stage, progress(lab, words, lines), more, opens_at_end=bool(edits))
 
 
-def editing(data: Dataset) -> dict[str, Any]:
+def editing(data: Dataset, axes: Sequence[float]) -> dict[str, Any]:
     """Options for a plane whose points can be edited. Its axes stay put unless a point lies outside them."""
-    low, high = data.X.min(axis=0, initial=0), data.X.max(axis=0, initial=0)
-    reach = 5.5
-    while reach < max(-low.min(), high.max()):
-        reach *= 2
-    return {"editable": True, "ranges": [[-reach, reach]] * 2}
+    ranges = np.reshape(axes if len(axes) == 4 else [-5.5, 5.5] * 2, (2, 2))
+    ranges = np.where(ranges[:, :1] < ranges[:, 1:], ranges, [-5.5, 5.5])
+    if len(data.y):
+        room = 0.05 * np.ptp(ranges, axis=1)
+        low, high = data.X.min(axis=0), data.X.max(axis=0)
+        ranges[:, 0] = np.where(low < ranges[:, 0], low - room, ranges[:, 0])
+        ranges[:, 1] = np.where(high > ranges[:, 1], high + room, ranges[:, 1])
+    return {"editable": True, "ranges": ranges.tolist()}

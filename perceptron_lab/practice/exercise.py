@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from perceptron_core import InputError, Trace
+from perceptron_core.lazy import cached_property
 from perceptron_core.problem import Problem
 from perceptron_core.training import run_perceptron
 from perceptron_lab.data.dataset import Dataset

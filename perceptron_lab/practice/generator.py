@@ -7,11 +7,13 @@ Every choice comes from a frozen stream, and every test of a draw is exact.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 from math import gcd
+from threading import Condition
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.random import RandomState
 
 from perceptron_core import InputError, Settings, Trace
@@ -47,7 +49,7 @@ _RECIPES = {
 }
 
 
-@lru_cache(maxsize=256)
+@cached(LRUCache(256), condition=Condition())  # a class that opens one link waits for one search
 def exercise(code: Code) -> Exercise:
     kind = (list(TOPICS).index(code.topic) * 10 + code.level) * 10 + list(ORDERS).index(code.order)
     stream, recipe = random_stream(kind * NUMBERS + code.number), _RECIPES[code.topic][code.level - 1]

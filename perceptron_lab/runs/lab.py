@@ -1,11 +1,11 @@
 """Data and settings together: what a page shows, a saved lab stores and an export writes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from perceptron_core.analysis import Analysis, analyse_problem
 from perceptron_core.arrays import Floats, Ints
 from perceptron_core.errors import InputError
+from perceptron_core.lazy import cached_property
 from perceptron_core.options import Option
 from perceptron_core.problem import Problem
 from perceptron_core.recording import Recording
@@ -39,6 +39,12 @@ class Lab:
     def test_rows(self) -> tuple[Floats, Ints] | None:
         """The test data as the core's experiments take it."""
         return (self.test.X, self.test.y) if self.test else None
+
+    @property
+    def nbytes(self) -> int:
+        """About what its data and trace keep in memory."""
+        columns = (self.dataset.X, getattr(self.trace, "terms", self.trace.update_checks))
+        return 4 * sum(column.nbytes for column in columns)
 
     @cached_property
     def problem(self) -> Problem:

@@ -122,7 +122,10 @@ def _after_cap(lab: Lab, words: Words) -> str:
         return _standing(lab, words)
     if isinstance(trace, AveragedTrace) and not len(trace.mistakes_of(trace.model_at(trace.updates))):
         return words("outcome.mean_lags", errors=trace.errors, rows=len(trace.y))
-    return words(f"outcome.capped.{_VERDICTS[separable_or_unknown(lab)]}", separable=_sense(lab, words))
+    separable = separable_or_unknown(lab)
+    if not separable and lab.settings.no_bias and lab.settings.tie != "mistake":
+        return _standing(lab, words)  # such a run may still converge, with points on its line
+    return words(f"outcome.capped.{_VERDICTS[separable]}", separable=_sense(lab, words))
 
 
 def separable_or_unknown(lab: Lab) -> bool | None:

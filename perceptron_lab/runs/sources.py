@@ -14,7 +14,7 @@ from perceptron_lab.data.builtin import BUILT_IN, built_in, digit_pair
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.language import Words
 from perceptron_lab.runs.lab import PREPARATION, Lab
-from perceptron_lab.sharing.links import LinkOptions, defaults_of, pack_table, unpack_table
+from perceptron_lab.sharing.links import LinkOptions, defaults_of, pack_table
 
 MOST_DRAWN = 300
 
@@ -26,6 +26,7 @@ SOURCE: dict[str, Option | None] = {
     "noise": Option("number", 0.1, low=0, high=0.5),
     "digits": Option("numbers", (3.0, 8.0), low=0, high=9),
     "points": Option("numbers", (), low=-1e9, high=1e9),  # x₁, x₂, y for each drawn point in turn
+    "axes": Option("numbers", (), low=-1e10, high=1e10),  # the drawing's least and greatest x₁, then x₂
     "table": None,
 }
 # A server is shared, so a page's run is capped lower than the command line's.
@@ -40,18 +41,16 @@ LAB: LinkOptions = {
     **PAGE_CAPS,
     **PREPARATION,
     "compare": Option("flag", False),
-    "pair": Option("rows", (0, 1)),
+    "pair": Option("rows", ()),
 }
 
 
 def dataset_of(source: Mapping[str, Any], words: Words) -> Dataset:
-    """The data that these values name. An upload is in no link, so it is the page's to find."""
+    """The data that these values name. An upload or a packed table is the page's to find."""
     values = defaults_of(SOURCE) | dict(source)
     name = values["data"]
     if name == "drawn":
         return drawn(values["points"], words)
-    if name == "table":
-        return unpack_table(values["table"]).dataset
     if name == "digits":
         first, second = values["digits"] if len(values["digits"]) == 2 else (0, 0)
         return digit_pair(int(first), int(second), words)

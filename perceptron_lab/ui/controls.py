@@ -42,7 +42,7 @@ def control(
         named = (lambda choice: words(f"{phrase}.{choice}")) if option.kind == "choice" else number
         if buttons:
             st.segmented_control(
-                label, offered, format_func=named, required=True, **bound(address, name, value), **look
+                label, offered, format_func=named, required=True, wrap=True, **bound(address, name, value), **look
             )
         else:
             st.selectbox(label, offered, format_func=named, filter_mode=None, **bound(address, name, value), **look)

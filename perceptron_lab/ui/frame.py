@@ -25,7 +25,7 @@ def navigate() -> None:
         st.Page(page_file(name), title=_tab(name, words), url_path=path or None, default=not path)
         for name, path in PAGES.items()
     ]
-    page = st.navigation(pages, position="hidden" if is_bare else "top")
+    page = st.navigation(pages, position="hidden" if is_bare else "top", expanded=True)
     st.html(_styles(words.lang, is_bare))
     page.run()
 

@@ -73,8 +73,7 @@ def _controls(lesson: Lesson, address: Address) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center", key="controls"):
         for name, knob in shown.items():
-            width = {"width": knob.menu_width} if knob.menu_width else {}
-            control(address, name, phrase=knob.phrase, stops=knob.stops, buttons=not knob.menu_width, **width)
+            control(address, name, phrase=knob.phrase, stops=knob.stops, buttons=True)
 
 
 def _prose(lesson: Lesson, address: Address, prepared: Prepared) -> None:

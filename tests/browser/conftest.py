@@ -3,8 +3,10 @@
 from urllib.parse import urlsplit
 
 import pytest
-from driving import QUIET, find_chromium, missing, player, serving, settle
+from driving import missing, player, serving, settle
 from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.browser import QUIET, find_chromium
 
 expect.set_options(timeout=15_000)
 

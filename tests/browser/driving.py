@@ -2,10 +2,8 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 import urllib.request
@@ -14,25 +12,19 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-COMMAND = [sys.executable, "-c", "from perceptron_lab.cli import main; main()"]
+from benchmarks.servers import COMMAND
+
+PHONE = {
+    "viewport": {"width": 390, "height": 844},
+    "has_touch": True,
+    "is_mobile": True,
+    "user_agent": "Mozilla/5.0 (Linux; Android 14) Chrome/140.0 Mobile Safari/537.36",
+}
 
 
 def missing(what):
     """Skips, except in CI, where everything must be there."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} was not found")
-
-
-def find_chromium():
-    names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"]
-    places = [
-        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-        "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-        r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
-    ]
-    return next(filter(None, map(shutil.which, names + places)), None)
 
 
 def free_port():

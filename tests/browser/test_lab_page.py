@@ -162,6 +162,27 @@ def test_points_are_added_dragged_flipped_deleted_and_restored(visit):
     assert points(page) == points(visit(page.url)) == [[2, 2, 1], [-2, 3, -1], [1, -3, 1]]
 
 
+def test_drawn_points_and_an_upload_outlast_a_look_at_other_data(visit):
+    page = visit("lab?data=drawn&points=2,2,1,-2,-2,-1")
+    upload(page, "class.xlsx", workbook())
+    choose(page, "Data", "Iris: three species, four features")
+    choose(page, "Data", "Points drawn by hand")
+    assert (points(page), inside(page, "player.runs[0].data.algorithm")) == ([[2, 2, 1], [-2, -2, -1]], "primal")
+    choose(page, "Data", "Your own data")
+    assert [point[:2] for point in points(page)] == X
+
+
+def test_test_data_can_be_added_and_removed(visit):
+    page = visit("lab")
+    upload(page, "class.xlsx", workbook())
+    page.get_by_text("Scaling and test data").click()
+    upload(page, "test.csv", b"height,weight,label\n3,3,no\n-3,-3,no\n", which=1)
+    expect(page.get_by_text("Held-out error (%)")).to_be_visible()
+    assert inside(page, "player.replay.strip[2].series[0].y.at(-1)") == 50
+    tap(page, "Remove the test file")
+    expect(page.get_by_text("Held-out error (%)")).to_have_count(0)
+
+
 def test_points_are_added_by_touch(visit):
     page = visit("lab?data=drawn&points=2,2,1,-2,-2,-1", **PHONE)
     player(page).locator("canvas").first.scroll_into_view_if_needed()
@@ -183,7 +204,7 @@ def test_the_table_edits_a_point_by_keyboard(visit):
     page.locator(".gdg-input").fill("2.5")
     page.wait_for_timeout(200)
     press(page, "Enter")
-    page.wait_for_url("**points=*")
+    page.wait_for_url("**table=*")
     settle(page)
     assert points(page) == [[2.5, 3, 1], [4, 3, 1], [1, 1, -1]]
 

@@ -40,8 +40,6 @@ def look(page, name):
 def turn_to(page, tab):
     if (opener := page.get_by_test_id("stExpandSidebarButton")).is_visible():  # a phone folds the navigation away
         opener.click()
-        if (more := page.get_by_test_id("stSidebarNavViewButton")).count():
-            more.click()
     page.get_by_role("link", name=tab, exact=True).click()
     player(page).first.wait_for()
     settle(page)
@@ -111,7 +109,7 @@ def test_the_lecture(visit):
     turn_to(page, "8 核方法")
     expect(ending_of(page)).to_contain_text("25 次更新")
     look(page, "08-kernel")
-    tap(page, "高斯核")
+    tap(page, Words("zh")("option.kernel.rbf"))
     expect(ending_of(page)).to_contain_text("收敛")
     turn_to(page, "10 多层")
     expect(ending_of(page)).to_contain_text("全部正确分类")

@@ -147,3 +147,9 @@ def test_each_worksheet_prints_on_one_page_and_asks_nothing_of_the_network(brows
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == len(problems)
     assert not requests
+
+
+def test_rules_that_do_not_fit_the_points_get_a_message_and_leave_the_form_in_place(visit):
+    page = visit("practice?mode=check&w0=1,2,3", has_player=False)
+    expect(page.get_by_test_id("error")).to_contain_text("3")
+    expect(page.get_by_role("textbox", name="Your table of steps")).to_be_visible()

@@ -1,5 +1,6 @@
 """The app from a wheel, from `streamlit run`, and where it listens."""
 
+import json
 import os
 import socket
 import subprocess
@@ -8,34 +9,36 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-from driving import COMMAND, at_step, press, serving
+from driving import COMMAND, at_step, missing, press, serving
 
 from perceptron_lab.server.launch import class_address
 
 ROOT = Path(__file__).parents[2]
 
 
-def build(kind, source, into):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", kind, "-d", into], cwd=source, check=True)
-    return next(into.iterdir())
+def test_a_wheel_made_from_the_sdist_keeps_the_app_inside_its_two_packages(tmp_path):
+    def build(kind, source):
+        subprocess.run(
+            [sys.executable, "-m", "hatchling", "build", "-t", kind, "-d", tmp_path / kind], cwd=source, check=True
+        )
+        return next((tmp_path / kind).iterdir())
 
-
-def test_a_wheel_made_from_the_sdist_serves_the_app_outside_the_checkout(visit, tmp_path, monkeypatch):
-    with tarfile.open(build("sdist", ROOT, tmp_path / "sdist")) as sdist:
+    with tarfile.open(build("sdist", ROOT)) as sdist:
         sdist.extractall(tmp_path / "source", filter="data")
-    site = tmp_path / "site"
-    with zipfile.ZipFile(build("wheel", next((tmp_path / "source").iterdir()), tmp_path / "wheel")) as wheel:
-        wheel.extractall(site)
-    assert {path.name for path in site.iterdir() if not path.name.endswith("-info")} == {
-        "perceptron_core",
-        "perceptron_lab",
-    }
-    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
-    where = subprocess.check_output(
-        [sys.executable, "-c", "import perceptron_lab as p; print(p.APP_ROOT)"], cwd=tmp_path, text=True
-    )
-    assert Path(where.strip()) == site / "perceptron_lab" / "_app"
-    with serving() as url:
+    with zipfile.ZipFile(build("wheel", next((tmp_path / "source").iterdir()))) as wheel:
+        names = set(wheel.namelist())
+    assert {name.split("/")[0] for name in names if "-info/" not in name} == {"perceptron_core", "perceptron_lab"}
+    inside = ("app.py", ".streamlit/config.toml", "pages/_router.py", "datasets/iris.csv")
+    assert {f"perceptron_lab/_app/{name}" for name in inside} <= names
+
+
+def test_an_installed_wheel_trains_and_serves(visit, tmp_path):
+    installed = os.environ.get("PERCEPTRON_LAB_INSTALLED") or missing("An installed wheel (.ci/run makes one)")
+    command = Path(installed) / "bin" / "perceptron-lab"
+    (tmp_path / "points.csv").write_text("a,b,y\n3,3,1\n4,3,1\n1,1,-1\n")
+    assert json.loads(subprocess.check_output([command, "train", "points.csv", "--json"], cwd=tmp_path))["b"] == -3
+    subprocess.run([command, "export", "--course", "site"], cwd=tmp_path, check=True)
+    with serving(command=lambda port: [command, "--no-browser", "--port", str(port)]) as url:
         page = visit(url + "lab?data=iris&lang=zh")
         press(page, "ArrowRight")
         at_step(page, 1)

@@ -17,6 +17,7 @@ from perceptron_lab.runs.outcome import convention_line, ending, result, separab
         ("textbook", {"algorithm": "averaged"}, "After 20 epochs the mean"),
         ("textbook", {"algorithm": "averaged", "epochs": 19}, "averaged weights get 1 of the 3 rows wrong"),
         ("textbook", {"epochs": 9}, "set 9 epochs, with 7 updates. The last weights get all 3 rows right"),
+        ("or", {"tie": "negative", "no_bias": True, "max_updates": 1}, "last weights get 1 of the 4 rows wrong"),
         ("textbook", {"picks": (0,)}, "picks ran out after 1 update."),
         ("textbook", {"max_updates": 3}, "the data is linearly separable, so"),
         ("xor", {"max_updates": 3}, "the data is not linearly separable, so"),

@@ -20,7 +20,15 @@ const loaded = (tag, attributes) =>
   new Promise((onload, onerror) => document.head.append(element(tag, { ...attributes, onload, onerror })));
 
 const styled = loaded("link", { rel: "stylesheet", href: `${assets}player.css` });
-const plotly = loaded("script", { src: `${assets}plotly.min.js` }).then(() => /** @type {any} */ (window).Plotly);
+/** @type {Promise<any> | undefined} */
+let plotly;
+
+/** Plotly takes half a second to start, so the points and the line are painted first. */
+async function loadPlotly() {
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  await loaded("script", { src: `${assets}plotly.min.js` });
+  return /** @type {any} */ (window).Plotly;
+}
 
 /** @type {WeakMap<HTMLElement, {player: Player, summons: number}>} */
 const mounted = new WeakMap();
@@ -58,6 +66,7 @@ function wakeOnReconnect(player) {
 /** @param {Component} component */
 export async function mount({ parentElement, data, setTriggerValue }) {
   await styled;
+  plotly ??= loadPlotly();
   const summons = data[data.length - 1];
   const send = (/** @type {object} */ event) => setTriggerValue("event", event);
   const before = mounted.get(parentElement);

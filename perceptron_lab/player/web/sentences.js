@@ -34,7 +34,8 @@ export function sentence(run, { event, row, step }, say) {
   const point = pointName(run, row);
   if (event === "pass") return say("said_pass", { point });
   if (event === "asking") return say(run.isDual ? "said_asking_dual" : "said_asking", { point });
-  const cause = say(run.score(step - 1, row) === 0 ? "said_tie" : "said_mistake", { point });
+  const tie = model === "multiclass" ? "said_draw" : "said_tie";
+  const cause = say(run.score(step - 1, row) === 0 ? tie : "said_mistake", { point });
   const hasNoLine =
     model === "linear" &&
     run

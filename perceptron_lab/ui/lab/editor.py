@@ -10,7 +10,8 @@ from perceptron_core.arrays import as_features, frozen
 from perceptron_core.errors import InputError
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.runs.lab import Lab
-from perceptron_lab.runs.sources import SOURCE, as_points, drawn, is_drawable
+from perceptron_lab.runs.sources import SOURCE, as_points, drawn
+from perceptron_lab.sharing.links import pack_table
 from perceptron_lab.ui import text
 from perceptron_lab.ui.address import Address
 from perceptron_lab.ui.lab.memory import memory
@@ -20,6 +21,8 @@ _MOST_CELLS = 20_000
 
 
 def edit_on_plot(address: Address, event: Event) -> None:
+    if address["data"] != "drawn":  # a late event from the plot of other data
+        return
     kept, option = memory(), SOURCE["points"]
     assert option is not None
     try:
@@ -37,7 +40,7 @@ def edit_on_plot(address: Address, event: Event) -> None:
 
 def _redraw(address: Address, points: tuple[float, ...]) -> None:
     memory().undo.append(address["points"])
-    address.change(data="drawn", points=points, rows=(), picks=(), table="")
+    address.change(points=points, rows=(), picks=())
 
 
 def table_editor(address: Address, data: Dataset, is_private: bool) -> None:
@@ -54,7 +57,8 @@ def table_editor(address: Address, data: Dataset, is_private: bool) -> None:
         for column, name in zip(columns, data.features, strict=True)
     }
     looks["class"] = st.column_config.SelectboxColumn(data.label, options=data.classes)
-    if len(frame) < len(data.y):
+    fits_in_link = is_private or address["data"] == "drawn" or pack_table(data)
+    if len(frame) < len(data.y) or not fits_in_link:
         text.show(words("lab.table_too_large", shown=len(frame), count=len(data.y)), kind="quiet")
         st.dataframe(frame, column_config=looks)
         return
@@ -73,11 +77,21 @@ def table_editor(address: Address, data: Dataset, is_private: bool) -> None:
             kept.refused = problem
             return
         changed = replace(data, X=X, y=frozen(np.array([data.classes.index(row["class"]) for row in rows], dtype=int)))
-        if not is_private and is_drawable(changed):
-            _redraw(address, as_points(changed))
-        else:
-            test = kept.shown.lab.test_file if kept.shown and kept.shown.lab else None
-            kept.own, kept.file = Lab(changed, test_file=test), None
-            address.change(data="upload", rows=(), picks=(), table="")
+        _adopt(address, changed, is_private)
 
     st.data_editor(frame.reset_index(drop=True), column_config=looks, num_rows="dynamic", key=key, on_change=edited)
+
+
+def _adopt(address: Address, data: Dataset, is_private: bool) -> None:
+    """Edited data stays where it was: a person's own in memory, and any other in the link."""
+    kept = memory()
+    test = kept.shown.lab.test_file if kept.shown and kept.shown.lab else None
+    if is_private:
+        kept.own, kept.file, kept.test_file = Lab(data, test_file=test), None, None
+        address.change(rows=(), picks=())
+    elif address["data"] == "drawn":
+        _redraw(address, as_points(data))
+    elif len(data.y) and (table := pack_table(data, test)):
+        address.change(data="table", table=table, rows=(), picks=())
+    else:
+        kept.refused = InputError("edit_not_kept")

@@ -13,24 +13,23 @@ from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.sources import lab_values
 from perceptron_lab.sharing.saved_lab import is_saved_lab, load
 from perceptron_lab.ui.address import Address
-from perceptron_lab.ui.lab.memory import File, memory
+from perceptron_lab.ui.lab.memory import File, claim_upload, memory
 
 if TYPE_CHECKING:
     from perceptron_lab.data.table import Table
 
 # These say nothing about other data.
-ABOUT_THE_DATA: dict[str, Any] = {"rows": (), "picks": (), "w0": (), "pair": (0, 1), "points": (), "table": ""}
+ABOUT_THE_DATA: dict[str, Any] = {"rows": (), "picks": (), "w0": (), "pair": (), "points": (), "axes": (), "table": ""}
 
 
 def uploader(address: Address, label: str, for_testing: bool = False) -> None:
-    """Any name is taken, since the reader goes by the content. A fresh widget each time lets go of the last file."""
+    """Any name is taken, since the reader goes by the content. The picker is new and empty each time."""
     kept = memory()
     key = f"{'test' if for_testing else 'upload'}-{kept.uploads}"
 
     def received() -> None:
-        if upload := st.session_state[key]:
+        if file := claim_upload(key):
             kept.uploads += 1
-            file = File(upload.name, upload.getvalue())
             if for_testing:
                 take_test_file(address, file)
             else:

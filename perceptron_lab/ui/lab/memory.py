@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from perceptron_core.errors import InputError
 from perceptron_lab.data.dataset import Dataset
@@ -24,6 +26,16 @@ class File:
     content: bytes
 
 
+def claim_upload(key: str) -> File | None:
+    """The file in a picker. Streamlit is told to drop its own copy, which it would keep for the whole visit."""
+    upload, context = st.session_state[key], get_script_run_ctx()
+    if upload is None:
+        return None
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+    return File(upload.name, upload.getvalue())
+
+
 @dataclass
 class Memory:
     file: File | None = None
@@ -34,6 +46,7 @@ class Memory:
     shown: "Shown | None" = None  # the last run that worked, which stays up when the next one does not
     refused: InputError | None = None  # why the last file was not taken
     undo: deque[tuple[float, ...]] = field(default_factory=lambda: deque(maxlen=100))
+    drawing: dict[str, tuple[float, ...]] = field(default_factory=dict)  # the points last drawn, and their axes
     uploads: int = 0
     _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 

@@ -8,6 +8,7 @@ import streamlit as st
 from perceptron_core.errors import InputError
 from perceptron_lab.data.builtin import BUILT_IN, credit
 from perceptron_lab.data.prepare import scales_differ
+from perceptron_lab.player.scenes import is_wide, pair_of
 from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.outcome import result, separability, separable_or_unknown
 from perceptron_lab.runs.sources import LAB, PAGE_CAPS, drawn
@@ -20,7 +21,7 @@ from perceptron_lab.ui.lab.editor import edit_on_plot, table_editor
 from perceptron_lab.ui.lab.experiments import experiment_panel
 from perceptron_lab.ui.lab.memory import memory
 from perceptron_lab.ui.lab.reading import reading_panel
-from perceptron_lab.ui.lab.run import Shown, pair_in, run_for
+from perceptron_lab.ui.lab.run import Shown, run_for
 from perceptron_lab.ui.lab.settings import data_controls, learner_controls
 from perceptron_lab.ui.player import show_player
 from perceptron_lab.ui.share import share_button
@@ -41,7 +42,11 @@ def show_lab() -> None:
             kept.shown = run_for(address.values, words)
     except InputError as problem:
         problems.append(problem)
-    problems, kept.refused = [kept.refused] if kept.refused else problems, None
+    if kept.refused:
+        # Data from before a file with three classes can only repeat that file's complaint.
+        problems, kept.refused = [kept.refused, *(one for one in problems if one.code != "needs_two_classes")], None
+    if address["data"] == "drawn":
+        kept.drawing = {name: address[name] for name in ("points", "axes")}
     kept.link = write_link(address.values, LAB)
     shown = kept.shown or run_for(defaults_of(LAB), words)
 
@@ -79,7 +84,7 @@ def _offers(address: Address, lab: Lab) -> None:
 
 def _below(address: Address, shown: Shown) -> None:
     words, lab = address.words, shown.lab
-    if lab and len(lab.dataset.features) > 3:
+    if lab and is_wide(lab):
         _pair_controls(address, lab)
     tabs = st.tabs([words(f"lab.tab.{topic}") for topic in _TOPICS], key=f"topic-{words.lang}", on_change="rerun")
     topic, tab = next((topic, tab) for topic, tab in zip(_TOPICS, tabs, strict=True) if tab.open)
@@ -103,7 +108,7 @@ def _below(address: Address, shown: Shown) -> None:
 
 
 def _pair_controls(address: Address, lab: Lab) -> None:
-    features, pair = lab.dataset.features, pair_in(address.values, lab.dataset)
+    features, pair = lab.dataset.features, pair_of(lab.training, address["pair"])
     with st.container(horizontal=True):
         for place, axis in enumerate(("across", "up")):
 

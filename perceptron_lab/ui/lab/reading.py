@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -22,16 +22,16 @@ _GUESS = "\0"  # no column, sheet or label can be called this
 def reading_panel(address: Address) -> None:
     """Folded to one line when all is well; open when the file needs a decision."""
     words = address.words
-    reading, labels = None, []
+    reading, label, labels = None, None, []
     try:
         reading = files.reading(words, address["algorithm"] == "multiclass")
-        labels = list(reading.labels)
+        label, labels = reading.dataset.label, list(reading.labels)
     except InputError as problem:
         if problem.code == "choose_classes":
-            labels = [str(label) for label in problem.values["classes"]]  # type: ignore[attr-defined]
+            label, labels = str(problem.values["label"]), cast(list[str], problem.values["classes"])
     summary = words("lab.reading.needed") if reading is None else _summary(reading, address)
     with st.expander(text.literal(summary), expanded=reading is None, key=f"reading-{memory().uploads}"):
-        _corrections(address, reading, labels)
+        _corrections(address, reading, label, labels)
         if reading:
             text.show(*describe(reading, words), kind="quiet")
         with suppress(InputError):
@@ -40,7 +40,8 @@ def reading_panel(address: Address) -> None:
         notices = list(reading.notices)
         with suppress(InputError):
             notices += test.notices if (test := files.test_reading(reading)) else ()
-        text.show(*map(words.explain, notices), kind="quiet")
+        if notices:
+            text.show(" ".join(map(words.explain, notices)), kind="quiet")
 
 
 def _summary(reading: Reading, address: Address) -> str:
@@ -49,7 +50,7 @@ def _summary(reading: Reading, address: Address) -> str:
     return address.words("lab.reading.summary", name=data.name, count=len(data.y), features=features, label=data.label)
 
 
-def _corrections(address: Address, reading: Reading | None, labels: list[str]) -> None:
+def _corrections(address: Address, reading: Reading | None, label: str | None, labels: list[str]) -> None:
     from perceptron_lab.data.reader import ENCODINGS
 
     words, kept = address.words, memory()
@@ -69,22 +70,30 @@ def _corrections(address: Address, reading: Reading | None, labels: list[str]) -
             table and table.header,
             lambda has: words(f"lab.reading.{'has' if has else 'no'}_header"),
         )
-        menu("decimal", (".", ","), reading and reading.decimal, lambda mark: f"3{mark}14")
+        menu(
+            "decimal",
+            (".", ","),
+            reading and reading.decimal,
+            lambda mark: f"3{mark}14",
+            unset="" if reading else "guessed",
+        )
     if table is None:
         return
-    with st.container(horizontal=True):
-        menu("label", table.columns, reading and reading.dataset.label)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        menu("label", table.columns, label)
         if labels and address["algorithm"] != "multiclass":
             menu("positive", labels, reading and reading.positive)
         if len(labels) > 2 and address["algorithm"] != "multiclass":
-            menu("negative", [label for label in labels if label != kept.choices.positive], None, unset="the_rest")
+            menu("negative", [other for other in labels if other != kept.choices.positive], None, unset="the_rest")
             multiclass = partial(address.change, algorithm="multiclass")
             st.button(words("lab.reading.multiclass"), key="all-classes", on_click=multiclass)
     chosen = kept.choices.features or (reading.dataset.features if reading else ())
     shown = [name for name in chosen if name in table.numeric_columns]
-    store = lambda names: _choose(address, features=tuple(names) or None)  # noqa: E731
-    label = words("lab.reading.features")
-    st.multiselect(label, table.numeric_columns, placeholder="", **bound(address, "features", shown, store))
+    binding = bound(address, "features", shown, lambda names: _choose(address, features=tuple(names) or None))
+    guessed = words("lab.reading.guessed")
+    st.multiselect(
+        words("lab.reading.features"), table.numeric_columns, placeholder=guessed, select_all=False, **binding
+    )
 
 
 def _menu(

@@ -32,7 +32,7 @@ class Shown:
 
     @property
     def size(self) -> int:
-        return 4 * len(self.replay) + (4 * self.lab.dataset.X.nbytes if self.lab else 0) + 20_000
+        return 4 * len(self.replay) + (self.lab.nbytes if self.lab else 0) + 20_000
 
 
 def run_for(values: dict[str, Any], words: Words) -> Shown:
@@ -49,7 +49,9 @@ def run_for(values: dict[str, Any], words: Words) -> Shown:
 def _run(data: Dataset, test: Dataset | None, values: dict[str, Any], words: Words) -> Shown:
     is_drawn = values["data"] == "drawn"
     if is_drawn and len(np.unique(data.y)) < 2:
-        blank = view("plane", title=words("lab.draw_both"), pointsOnly=True, plain=True, **editing(data))
+        blank = view(
+            "plane", title=words("lab.draw_both"), pointsOnly=True, plain=True, **editing(data, values["axes"])
+        )
         return Shown(None, Replay([unrun(data, Settings())], [blank], transport=False).encode(words))
     settings = Settings.keeping_what_applies({name: values[name] for name in OPTIONS})
     lab = Lab(data, settings, test, values["standardise"], values["hold_out"])
@@ -59,11 +61,6 @@ def _run(data: Dataset, test: Dataset | None, values: dict[str, Any], words: Wor
             raise InputError("too_large_to_compare")
         companions = [mean_line(trace, words), pocket_line(trace, words)]
     # Points that are standardised or held out are not where they were drawn.
-    editable = is_drawn and not (lab.standardise or lab.hold_out)
-    replay = standard_replay(lab, words, companions=companions, pair=pair_in(values, data), editable=editable)
+    edits = editing(data, values["axes"]) if is_drawn and not (lab.standardise or lab.hold_out) else None
+    replay = standard_replay(lab, words, companions=companions, pair=values["pair"], edits=edits)
     return Shown(lab, replay.encode(words), is_private=values["data"] == "upload")
-
-
-def pair_in(values: dict[str, Any], data: Dataset) -> tuple[int, int]:
-    pair = values["pair"]
-    return pair if len(pair) == 2 and max(pair) < len(data.features) else (0, 1)

@@ -2,13 +2,17 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from perceptron_core.generators import GENERATORS
-from perceptron_core.settings import CONVENTIONS, DEFAULTS, GRADIENT, WHOLE_SET, why_unused
+from perceptron_core.settings import CONVENTIONS, DEFAULTS, WHOLE_SET, why_unused
 from perceptron_lab.data.builtin import BUILT_IN
+from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.reading import Choices
+from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.sources import as_points, is_drawable
+from perceptron_lab.sharing.links import pack_table
 from perceptron_lab.ui.address import Address
 from perceptron_lab.ui.controls import bound, control
 from perceptron_lab.ui.lab import files
@@ -40,8 +44,13 @@ def data_controls(address: Address) -> None:
                 control(address, option, width=64)
     shown = kept.shown
     if name != "drawn" and shown and shown.lab and not shown.is_private and is_drawable(shown.lab.dataset):
-        edit = partial(address.change, data="drawn", points=as_points(shown.lab.dataset), table="")
-        st.button(words("lab.edit_points"), key="edit-points", on_click=edit, width="stretch")
+        st.button(
+            words("lab.edit_points"),
+            key="edit-points",
+            on_click=_edit,
+            args=(address, shown.lab.dataset),
+            width="stretch",
+        )
     files.uploader(address, words("lab.upload"))
     with st.popover(words("lab.paste"), width="stretch", key="paste"), st.form("pasted", border=False):
         st.text_area(words("lab.paste_here"), key="pasted-cells", height=180)
@@ -60,13 +69,18 @@ def learner_controls(address: Address) -> None:
         control(address, "compare")
     with st.expander(words("lab.details"), key="details"):
         for name in _FOLDED:
-            if not why_unused(name, values) and not (name == "max_updates" and values["algorithm"] in GRADIENT):
+            if not why_unused(name, values):
                 control(address, name, help=words(f"option.{name}.help"))
     with st.expander(words("lab.preparation"), key="preparation"):
         control(address, "standardise", help=words("option.standardise.help"))
         kept = memory()
-        if values["data"] == "upload" and kept.test_file:
-            st.button(words("lab.drop_test_file"), on_click=setattr, args=(kept, "test_file", None))
+        if kept.shown and kept.shown.lab and kept.shown.lab.test_file:
+            st.button(
+                words("lab.drop_test_file"),
+                key="drop-test",
+                on_click=_drop_test_data,
+                args=(address, kept.shown.lab.dataset),
+            )
             return
         control(address, "hold_out", stops=(0.0, 0.2, 0.3, 0.5), help=words("option.hold_out.help"))
         if values["data"] == "upload" and kept.file:
@@ -96,8 +110,28 @@ def _convention(address: Address) -> None:
 
 
 def _choose_data(address: Address, name: str) -> None:
-    algorithm = {"algorithm": "multiclass"} if name == "iris-all" else {}
-    address.change(data=name, **algorithm, **files.ABOUT_THE_DATA)
+    """Three classes bring the multiclass learner with them, and drawn points are still there on coming back."""
+    algorithm = (
+        "multiclass" if name == "iris-all" else "primal" if address["data"] == "iris-all" else address["algorithm"]
+    )
+    drawing = memory().drawing if name == "drawn" else {}
+    address.change(data=name, algorithm=algorithm, **files.ABOUT_THE_DATA | drawing)
+
+
+def _edit(address: Address, data: Dataset) -> None:
+    """The axes are fixed round the points now, so that they keep still while the points move."""
+    low, high = data.X.min(axis=0), data.X.max(axis=0)
+    room = np.where(high > low, 0.4 * (high - low), 1)
+    axes = tuple(float(f"{value:.3g}") for value in np.column_stack([low - room, high + room]).flat)
+    memory().undo.append(memory().drawing.get("points", ()))
+    address.change(data="drawn", points=as_points(data), axes=axes, table="")
+
+
+def _drop_test_data(address: Address, data: Dataset) -> None:
+    if address["data"] == "table":
+        address.change(table=pack_table(data))
+    else:
+        memory().own, memory().test_file = Lab(data), None
 
 
 def _take_pasted(address: Address) -> None:

@@ -25,7 +25,7 @@ from perceptron_lab.runs.spelling import plain
 from perceptron_lab.ui import text
 from perceptron_lab.ui.address import Address
 from perceptron_lab.ui.controls import bound, control
-from perceptron_lab.ui.lab.memory import File, memory
+from perceptron_lab.ui.lab.memory import File, claim_upload, memory
 from perceptron_lab.ui.player import show_player
 from perceptron_lab.ui.practice.choosing import code_box
 
@@ -69,14 +69,15 @@ def show_homework(address: Address, code: Code) -> None:
     inputs, outcome = st.columns([1, 2.6], gap="medium")
     handed_in = (tuple(address.values.items()), tuple(desk.typed.values()), tuple(desk.files.values()), words)
     notes: list[str] = []
-    lab, marked, errors = None, None, []
+    headings, marked, errors = "", None, []
     try:
         lab, notes = memory().latest("homework-lab", handed_in, lambda: _lab(address, code, desk))
+        headings = listed(["row", *map(plain, columns(lab.problem))])
         marked = memory().latest("homework", handed_in, partial(_mark, lab, desk, words))
     except InputError as problem:
         errors.append(words.explain(problem))
     with inputs.container(key="desk"):
-        _inputs(address, code, desk, lab)
+        _inputs(address, code, desk, headings)
     with outcome.container(key="outcome"):
         with st.container(gap="xsmall"):
             text.show(*errors, kind="error")
@@ -92,7 +93,7 @@ def show_homework(address: Address, code: Code) -> None:
         text.show(*notes, kind="quiet")
 
 
-def _inputs(address: Address, code: Code, desk: Desk, lab: Lab | None) -> None:
+def _inputs(address: Address, code: Code, desk: Desk, headings: str) -> None:
     words = address.words
     control(address, "source", phrase="practice.source", buttons=True, label_visibility="collapsed", width="stretch")
     if address["source"] == "code":
@@ -103,7 +104,6 @@ def _inputs(address: Address, code: Code, desk: Desk, lab: Lab | None) -> None:
             for name in _RULES if menu.open else ():
                 if not why_unused(name, DEFAULTS | address.values):
                     control(address, name, help=words(f"option.{name}.help"))
-    headings = listed(["row", *map(plain, columns(lab.problem))]) if lab else ""
     _hand_in(address, desk, "steps", height=170, placeholder=headings)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(words("practice.page.check"), key="check", type="primary")  # leaving the box is what sends its text
@@ -122,13 +122,13 @@ def _hand_in(address: Address, desk: Desk, name: str, height: int, placeholder: 
         desk.files.pop(name, None)
 
     def uploaded() -> None:
-        if upload := st.session_state[key]:
-            desk.files[name], desk.typed[name] = File(upload.name, upload.getvalue()), ""
+        if file := claim_upload(key):
+            desk.files[name], desk.typed[name] = file, ""
             desk.uploads += 1
 
     label = words(f"practice.page.{name}")
     placeholder = (
-        text.literal(words("practice.page.file", name=desk.files[name].name)) if name in desk.files else placeholder
+        words("practice.page.file", name=desk.files[name].name) if name in desk.files else placeholder
     )
     with st.container(key=f"hand-in-{name}"):
         st.text_area(label, height=height, placeholder=placeholder, **bound(address, name, desk.typed[name], typed))

@@ -81,20 +81,46 @@ export function tintSides(pen, chart, line, beyond = 0, alpha = TINT) {
 }
 
 /**
+ * @param {number[][]} ends
+ * @param {number} angle
+ * @param {number} share how far along the line, from its left end
+ * @param {number} away how many pixels off it
+ */
+function offLine(ends, angle, share, away) {
+  const [left, right] = ends.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
+  return [Math.cos(angle), Math.sin(angle)].map(
+    (part, axis) => left[axis] + share * (right[axis] - left[axis]) + away * part,
+  );
+}
+
+/**
+ * How far along the line its normal keeps clearest of the points and of the plot's edges.
+ * @param {Chart} chart
+ * @param {Line | null} line
+ * @param {number[][]} points in pixels
+ */
+export function clearPlace(chart, line, points) {
+  const { box, player } = chart;
+  const ends = line ? cut(corners(box), distanceFrom(chart, line)).edge : [];
+  if (!line || !ends.length) return 0.5;
+  const room = (/** @type {number} */ share) => {
+    const [x, y] = offLine(ends, line.angle, share, 2.4 * player.theme.em);
+    const toEdge = Math.min(x - box.left, box.right - x, y - box.top, box.bottom - y);
+    return Math.min(3 * player.theme.em, 2 * toEdge, ...points.map(([px, py]) => Math.hypot(px - x, py - y)));
+  };
+  return [0.27, 0.5, 0.73, 0.12, 0.88].reduce((best, share) => (room(share) > room(best) ? share : best));
+}
+
+/**
  * An arrow from the line in the direction of w.
  * @param {Pen} pen
  * @param {Line} line
  * @param {number[][]} ends
+ * @param {number} share
  */
-export function drawNormal(pen, { angle }, ends) {
-  const [left, right] = ends.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  const foot = left.map((value, axis) => value + 0.27 * (right[axis] - value)); // off the middle, where the points are
-  /** @param {number} ems */
-  const along = (ems) => [
-    foot[0] + ems * pen.theme.em * Math.cos(angle),
-    foot[1] + ems * pen.theme.em * Math.sin(angle),
-  ];
-  drawArrow(pen, foot, along(2.6), "ink");
+export function drawNormal(pen, { angle }, ends, share) {
+  const along = (/** @type {number} */ ems) => offLine(ends, angle, share, ems * pen.theme.em);
+  drawArrow(pen, along(0), along(2.6), "ink");
   const [x, y] = along(3.2);
   pen.text("w", x, y, { align: "center", bold: true, size: 1.05, halo: true });
 }

@@ -88,7 +88,7 @@ export class CanvasPen {
     context.translate(x, y);
     if (upright) context.rotate(-Math.PI / 2);
     const font = `${bold ? "600 " : ""}${size * theme.em}px ${theme.font}`;
-    Object.assign(context, { font, textAlign: align, textBaseline: "middle", globalAlpha: 1, lineWidth: 3 });
+    Object.assign(context, { font, textAlign: align, textBaseline: "middle", globalAlpha: 1, lineWidth: 5 });
     Object.assign(context, { fillStyle: theme.colour(colour), strokeStyle: theme.colour("paper") });
     context.setLineDash([]);
     if (halo) context.strokeText(text, 0, 0);
@@ -183,7 +183,9 @@ export class SvgPen {
     const anchor = { left: "start", center: "middle", right: "end" }[align];
     const place = `transform="translate(${x} ${y}) rotate(${upright ? -90 : 0})" text-anchor="${anchor}" dy="0.35em"`;
     const font = `font-family="${escaped(theme.font)}" font-size="${size * theme.em}" font-weight="${bold ? 600 : 400}"`;
-    const outline = halo ? `stroke="${theme.colour("paper")}" stroke-width="3" paint-order="stroke"` : "";
+    const outline = halo
+      ? `stroke="${theme.colour("paper")}" stroke-width="5" stroke-linejoin="round" paint-order="stroke"`
+      : "";
     this.markup += `<text ${place} ${font} fill="${theme.colour(colour)}" ${outline}>${escaped(text)}</text>`;
   }
 

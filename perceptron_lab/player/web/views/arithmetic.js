@@ -54,19 +54,10 @@ export function arithmetic(player, run, spec) {
         isUpdate
           ? block("update", update(run, before, row, event === "asking", spec.brief))
           : block(event === "start" ? "start" : "now", state(run, step)),
-        ...run.data.companions
-          .filter(() => !spec.brief)
-          .map((other) => {
-            const weights = run.companionAt(other, moment);
-            const values = typeset(`w = ${vector(weights.subarray(0, -1))},  b = ${number(weights[run.size])}`);
-            return element(
-              "p",
-              { class: "companion", style: `color:var(--${other.colour})` },
-              `${other.name}  `,
-              values,
-            );
-          }),
-        said && !(spec.brief && hasEnded(run, moment)) && element("p", { class: "sentence" }, said),
+        ...(spec.brief ? [] : run.data.companions.map((other) => companionLine(run, other, moment, say))),
+        said &&
+          !((spec.brief || event === "end") && hasEnded(run, moment)) &&
+          element("p", { class: "sentence" }, said),
         hasEnded(run, moment) &&
           !spec.silent &&
           run.data.ending &&
@@ -74,6 +65,22 @@ export function arithmetic(player, run, spec) {
       );
     },
   };
+}
+
+/**
+ * @param {Run} run
+ * @param {import("../run.js").Companion} companion
+ * @param {Moment} moment
+ * @param {import("../player.js").Say} say
+ */
+function companionLine(run, companion, moment, say) {
+  const weights = run.companionAt(companion, moment);
+  const values = typeset(`w = ${vector(weights.subarray(0, -1))},  b = ${number(weights[run.size])}`);
+  const count = run.data.y.filter((_, row) =>
+    run.isMistake(row, linearScore(weights, run.data.X, row * run.size)),
+  ).length;
+  const errors = !run.data.rowNumbers && ` · ${say("errors", { count })}`; // a sample would give a wrong count
+  return element("p", { style: `color:var(--${companion.colour})` }, `${companion.name} `, values, errors);
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Each kind of model's regions and boundary in the plane. */
 
-import { between, drawLine, drawNormal, lineOf, tintSides } from "../drawing/lines.js";
+import { between, clearPlace, drawLine, drawNormal, lineOf, tintSides } from "../drawing/lines.js";
 import { classColour, outline } from "../drawing/marks.js";
 import { corners, cut, drawField, TINT } from "../drawing/regions.js";
 import { addToGrid, RunningSum } from "../kernel.js";
@@ -53,7 +53,13 @@ function linear(player, run, spec) {
       for (const other of companions)
         drawLine(pen, chart, lineOf(chart, run.companionAt(other.companion, moment)), other.line);
       const ends = drawLine(pen, chart, line, { stroke: "ink", width: 2.5 });
-      if (line && ends.length) drawNormal(pen, line, ends);
+      const few = Array.from({ length: run.data.plotted <= 12 ? run.data.plotted : 0 }, (_, row) => run.point(row));
+      const share = clearPlace(
+        chart,
+        lineOf(chart, weights),
+        few.map(([x, y]) => [chart.px(x), chart.py(y)]),
+      );
+      if (line && ends.length) drawNormal(pen, line, ends, share);
       else if (player.turn === 1) explain(pen, chart, player.say(line ? "line_out_of_view" : "no_line"));
     },
   };

@@ -8,7 +8,7 @@ import { affine, number, typeset, vector } from "../notation.js";
  * @typedef {{heading: string, cell: (step: number) => string, isWord?: boolean}} Column
  */
 
-const ROW_EMS = 1.9;
+const ROW_EMS = 1.7;
 const TALLEST = 8_000_000; // pixels; browsers stop laying out not far above this
 
 /**
@@ -99,7 +99,7 @@ export function table(player, run) {
   const draw = () => {
     const { step } = player.clock.momentOf(run);
     if (step !== followed && (step <= first || step >= first + inSight - 1)) {
-      first = Math.max(0, Math.min(lastFirst(), step <= first ? step - 1 : step - inSight + 2));
+      first = Math.max(0, Math.min(lastFirst(), inSight < 3 ? step : step <= first ? step - 1 : step - inSight + 2));
       // Moving the scroll bar forces a layout, so it waits until the steps rest.
       clearTimeout(settling);
       settling = setTimeout(() => {
@@ -111,7 +111,7 @@ export function table(player, run) {
     render();
   };
   new ResizeObserver(() => {
-    inSight = Math.max(2, Math.floor(scroller.clientHeight / rowHeight()) - 1);
+    inSight = Math.max(1, Math.floor(scroller.clientHeight / rowHeight()) - 1);
     first = Math.min(first, lastFirst());
     extent.style.height = lastFirst() ? `${travel() + scroller.clientHeight}px` : "";
     followed = -1;

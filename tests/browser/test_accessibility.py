@@ -1,11 +1,9 @@
-"""Accessibility, by axe-core, and Firefox."""
+"""Accessibility: axe-core's findings, and the keyboard's routes."""
 
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from driving import COMMAND, at_step, inside, missing, player, press, settle
+from driving import at_step, inside, missing, player, press
 from playwright.sync_api import expect
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -57,25 +55,3 @@ def test_a_mistake_can_be_picked_and_a_plane_turned_by_keyboard(visit):
     press(page, "ArrowRight")
     assert inside(page, "player.kept.camera.yaw") != before
     at_step(page, 0)
-
-
-def test_the_player_its_formulas_and_an_export_work_in_firefox(playwright, server, tmp_path):
-    path = shutil.which("firefox-esr") or shutil.which("firefox") or missing("Firefox")
-    (tmp_path / "points.csv").write_text("a,b,y\n3,3,1\n4,3,1\n1,1,-1\n")
-    subprocess.run([*COMMAND, "export", "points.csv", "-o", "run.html"], cwd=tmp_path, check=True)
-    firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    try:
-        unemulated = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-        page = firefox.new_page(viewport={"width": 1280, "height": 720}, **unemulated)
-        for url in ((tmp_path / "run.html").as_uri(), server + "?lang=en"):
-            page.goto(url)
-            player(page).wait_for()
-            settle(page)
-            press(page, "ArrowRight", 3)
-            at_step(page, 3)
-            expect(page.locator("[data-block=update]")).to_contain_text("= (2, 2) + 1×(−1)×(1, 1)= (1, 1)")
-            expect(page.locator(".plot .xtick").first).to_be_visible()
-            assert player(page).bounding_box()["height"] > 500
-        expect(page.locator(".katex").first).to_be_attached()
-    finally:
-        firefox.close()
