@@ -1,9 +1,11 @@
 """What the lab wraps around Streamlit's web application."""
 
 import gc
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
@@ -18,7 +20,16 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    threading.Thread(target=compress_ahead, daemon=True).start()
+    # Beside one student's long job, another's page waits this long for each of its hundreds of turns.
+    # At Python's 5 ms that comes to seconds.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=_get_ready, daemon=True).start()
     threadpool_limits(1)  # visitors already fill the cores, and BLAS threads that wait for one another crawl
     gc.freeze()  # what is loaded by now stays for good, so no collection need look at it again
     yield
+
+
+def _get_ready() -> None:
+    """Slow things that happen once, done while the browser opens and not while a class waits."""
+    compress_ahead()
+    import_module("perceptron_lab.data.reader")  # and with it pandas
