@@ -6,15 +6,19 @@ import time
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from statistics import median
 
 from benchmarks import samples, servers
 from benchmarks.figures import Figure, Scale
 from benchmarks.student import PageError, Student, arriving
 from benchmarks.timing import p95
 from perceptron_lab.data.limits import MAX_COLUMNS, MAX_ROWS
+from perceptron_lab.practice.exercise import Code
+from perceptron_lab.practice.worksheets import COUNT
 from perceptron_lab.runs.sources import LAB, PAGE_CAPS
 
-_PAGES = ("loss", "rate", "dual", "lab")
+# Half of the others ask for runs that no cache holds.
+_LINKS = ("rate", "lab?data=noisy&data_seed={seat}", "dual", "lab?data=separable&n=200&data_seed={seat}")
 
 
 @dataclass(frozen=True)
@@ -23,22 +27,32 @@ class Job:
     query: str
     file: bytes = b""
     tab: str = ""
+    export: str = ""
 
-    async def run(self, student: Student) -> None:
+    async def run(self, student: Student, seed: int) -> None:
         if self.file:
-            await student.open(f"lab?{self.query}")
+            await student.open(f"lab?seed={seed}&{self.query}")
             await student.upload("heavy", self.file)
         else:
-            await student.open(f"lab?data=noisy&{self.query}")
+            await student.open(f"lab?data=noisy&data_seed={seed}&{self.query}")
         if self.tab:
             await student.set("topic-en", string_value=self.tab)
         if self.tab == "Many runs":
             await student.set("runs", string_array_value={"data": ["2000"]})
             await student.set("experiment", trigger_value=True)
             student.replay("histograms")
+        if self.export:
+            await student.set("share", trigger_value=True)
+            await student.download(f"download-{self.export}")
         student.replay()
         if student.complaints:
             raise PageError(f"{self.name}: {student.complaints}")
+
+
+class AnswerKey(Job):
+    async def run(self, student: Student, seed: int) -> None:
+        await student.open(f"practice?mode=sheets&seed={seed}&{self.query}")
+        await student.download("key")
 
 
 def measure(scale: Scale) -> Iterator[Figure]:
@@ -48,6 +62,7 @@ def measure(scale: Scale) -> Iterator[Figure]:
         yield Figure(f"{job.name}: the job", took)
         yield Figure("    the server's memory at most", megabytes, "MB")
         yield Figure(f"    the others' p95, of {len(waits)} changes", p95(waits), at_most=2)
+        yield Figure("    the others' longest wait", max(waits))
 
 
 def _jobs(scale: Scale) -> Iterator[Job]:
@@ -59,11 +74,13 @@ def _jobs(scale: Scale) -> Iterator[Job]:
     assert LAB["n"]
     caps = "&".join(f"{name}={PAGE_CAPS[name].high:.0f}" for name in ("max_updates", "max_work"))
     largest = f"n={LAB['n'].high:.0f}&{caps}"
-    for algorithm in ("primal&compare=1", "kernel", "multiclass", "primal&order=random-mistake"):
+    for algorithm in ("pocket", "kernel", "multiclass", "primal&order=random-mistake"):
         yield Job(f"Longest run, {algorithm}", f"{largest}&algorithm={algorithm}")
     yield Job("Longest run, mlp", f"{largest}&algorithm=mlp&hidden=32&epochs={PAGE_CAPS['epochs'].high:.0f}")
     yield Job("Many runs", f"n=200&{caps}&order=shuffle", tab="Many runs")
     yield Job("Kernel analysis", f"{largest}&algorithm=kernel", tab="Is it separable?")
+    yield Job("Longest run, as a workbook", f"{largest}&epochs=100000", export="xlsx")
+    yield AnswerKey(f"Answer key for {COUNT.high:.0f} students", f"count={COUNT.high:.0f}&code={Code('dual', 3)}")
     tall = samples.as_csv(*samples.cloud(MAX_ROWS, 15, 0.1))
     yield Job("20 MB, tall, and its analysis", caps, tall, "Is it separable?")
     wide = samples.as_csv(*samples.cloud(3_000, MAX_COLUMNS - 1, 0.1))
@@ -77,6 +94,7 @@ async def _beside_others(
     """Each of the others changes a setting every `pause` seconds, whether or not the server keeps up."""
     waits: list[float] = []
     megabytes: list[float] = []
+    takes: list[float] = []
     ended = 0.0
 
     async def keep_working(student: Student, seat: int) -> None:
@@ -94,15 +112,18 @@ async def _beside_others(
     async def run_the_job(student: Student) -> None:
         nonlocal ended
         try:
-            await job.run(student)
+            while time.perf_counter() < began + pause:  # a short job is repeated, until all the others have met it
+                started = time.perf_counter()
+                await job.run(student, seed=len(takes))
+                takes.append(time.perf_counter() - started)
         finally:
             ended = time.perf_counter()
 
     async with AsyncExitStack() as room:
         one, *rest = [await room.enter_async_context(arriving(server)) for _ in range(others + 1)]
         for seat, student in enumerate(rest):
-            await student.open(_PAGES[seat % len(_PAGES)])
+            await student.open(_LINKS[seat % len(_LINKS)].format(seat=seat))
         began = time.perf_counter()
         heavy = asyncio.create_task(run_the_job(one))
         await asyncio.gather(heavy, *(keep_working(student, seat) for seat, student in enumerate(rest)))
-    return ended - began, waits, max(megabytes)
+    return median(takes), waits, max(megabytes)

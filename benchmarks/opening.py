@@ -12,16 +12,23 @@ from benchmarks.figures import Figure, Scale
 from benchmarks.student import PageError
 from benchmarks.timing import in_turn
 
+# A name, milliseconds for a round trip, and bytes a second.
+_LOOPBACK = ("on this computer", 0, -1)
+_WIFI = ("at 50 Mbit/s", 10, 50_000_000 // 8)
+
 
 def measure(scale: Scale) -> Iterator[Figure]:
     with servers.lab() as lab, chromium() as browser:
         with servers.peer("rerun") as plain:
-            yield from _first_visits(browser, [lab.url, plain.url], scale(6, 1))
+            for link in scale([_LOOPBACK, _WIFI], [_WIFI]):
+                yield from _first_visits(browser, [lab.url, plain.url], link, scale(7, 1))
         with servers.peer("frames") as frames:
             yield _long_run(browser, lab.url, frames.url, scale(10_000, 20))
 
 
-def _first_visits(browser: Browser, urls: list[str], rounds: int) -> Iterator[Figure]:
+def _first_visits(browser: Browser, urls: list[str], link: tuple[str, int, int], rounds: int) -> Iterator[Figure]:
+    where, latency, speed = link
+    conditions = {"offline": False, "latency": latency, "downloadThroughput": speed, "uploadThroughput": speed}
     received: dict[str, list[int]] = {url: [] for url in urls}
 
     def visit(url: str) -> float:
@@ -29,6 +36,7 @@ def _first_visits(browser: Browser, urls: list[str], rounds: int) -> Iterator[Fi
         with new_page(browser) as page:
             network = page.context.new_cdp_session(page)
             network.send("Network.enable")
+            network.send("Network.emulateNetworkConditions", conditions)
             network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
             page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
             took = first_plot(page, url)
@@ -38,7 +46,7 @@ def _first_visits(browser: Browser, urls: list[str], rounds: int) -> Iterator[Fi
 
     against = "plain Streamlit and Plotly"
     ours, theirs = in_turn(rounds, *(partial(visit, url) for url in urls))
-    yield Figure("First plot, cold cache", ours, "s", theirs, against, at_least=1)
+    yield Figure(f"First plot, cold cache, {where}", ours, "s", theirs, against, at_least=1)
     ours, theirs = (median(received[url]) / 1e6 for url in urls)
     yield Figure("    bytes received", ours, "MB", theirs, against, at_least=1)
 

@@ -59,6 +59,9 @@ def _serving(command: Sequence[str]) -> Iterator[Server]:
             server = Server(port, psutil.Process(process.pid), Path(log.name))
             _wait_for(server, process)
             yield server
+        except Exception as problem:
+            problem.add_note(f"The end of the server's log:\n{Path(log.name).read_text('utf-8', 'replace')[-3000:]}")
+            raise
         finally:
             process.kill()
             process.wait()
@@ -72,4 +75,4 @@ def _wait_for(server: Server, process: subprocess.Popen[bytes]) -> None:
             if b" 200 " in connection.recv(64):
                 return
         time.sleep(0.02)
-    raise RuntimeError(f"The server did not start:\n{server.log.read_text('utf-8', 'replace')}")
+    raise RuntimeError("The server did not start")

@@ -85,7 +85,7 @@ def measure(scale: Scale) -> Iterator[Figure]:
     done = f"{soak.visits:,} visits, {len(soak.waits):,} actions, {soak.uploads:,} uploads"
     yield Figure(f"Errors in {done}", errors, "", at_most=0)
     yield Figure("Wait for an action, p95", p95(soak.waits), at_most=2)
-    levels = [median(part) for part in np.array_split(soak.megabytes, min(10, len(soak.megabytes)))]
+    levels = [float(median(part)) for part in np.array_split(soak.megabytes, min(10, len(soak.megabytes)))]
     for tenth, level in enumerate(levels, 1):
         yield Figure(f"Server's memory, tenth {tenth} of the soak", level, "MB")
     yield Figure(

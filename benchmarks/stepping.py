@@ -14,6 +14,8 @@ from benchmarks.figures import Figure, Scale
 _OUR_STEP = f"{PLAYER}.root.dataset.step"
 _THEIR_STEP = "document.querySelector('.gtitle')?.textContent"
 _AGAINST = "a rerun per step"
+# With a number of passes, a run goes on through a cycle. A kernel run meets the cap on work first.
+_UNCUT = "epochs=100000&max_work=3000"
 _NEW_PICTURES_A_SECOND = f"""async (milliseconds) => {{
   const began = await new Promise(requestAnimationFrame);
   let [now, shown, pictures] = [began, {_OUR_STEP}, 0];
@@ -38,7 +40,7 @@ def measure(scale: Scale) -> Iterator[Figure]:
         for algorithm in scale(["primal", "kernel"], ["primal"]):
             points = scale(5_000, 20)
             query = f"n={points}&algorithm={algorithm}"
-            first_plot(ours, f"{lab.url}lab?data=noisy&{query}&max_updates={scale(100_000, 300)}&max_work=3000")
+            first_plot(ours, f"{lab.url}lab?data=noisy&{query}&max_updates={scale(100_000, 300)}&{_UNCUT}")
             updates = ours.evaluate(f"{PLAYER}.clock.lead.updates")
             ours.evaluate(f"{PLAYER}.clock.toStep({updates // 2})")
             first_plot(theirs, f"{plain.url}?{query}&max_updates={updates}&step={updates // 2}")

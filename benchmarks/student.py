@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
 from typing import Any
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.BackMsg_pb2 import BackendOperationRequest, BackMsg
 from streamlit.proto.Common_pb2 import FileURLsRequest, StringArray
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -57,7 +57,9 @@ class Student:
                 changes.append([WidgetState(id=widget.id, string_value=option) for option in others])
             elif kind == "button_group":
                 others = [option.content for option in widget.options if option.content not in widget.raw_values]
-                changes.append([WidgetState(id=widget.id, string_array_value=StringArray(data=[text])) for text in others])
+                changes.append(
+                    [WidgetState(id=widget.id, string_array_value=StringArray(data=[text])) for text in others]
+                )
         if offered := [states for states in changes if states]:
             return await self._rerun(chance.choice(chance.choice(offered)))
         return await self.set("lang-..", trigger_value=True)
@@ -71,6 +73,15 @@ class Student:
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
         await self.set(r"upload-\d+", file_uploader_state_value={"uploaded_file_info": [file]})
         self.held.clear()
+        return time.perf_counter() - began
+
+    async def download(self, key: str) -> float:
+        """Has the server make the file behind a button."""
+        began, request = time.perf_counter(), BackendOperationRequest(request_id=key, session_id=self.session)
+        request.deferred_file.file_id = self.widget(key).deferred_file_id
+        await self.socket.send(BackMsg(backend_operation_request=request).SerializeToString())
+        if not (await self._until("backend_operation_response")).backend_operation_response.deferred_file.url:
+            raise PageError(f"{self} made no file for {key}")
         return time.perf_counter() - began
 
     def widget(self, key: str) -> Any:
