@@ -127,9 +127,7 @@ def _hand_in(address: Address, desk: Desk, name: str, height: int, placeholder: 
             desk.uploads += 1
 
     label = words(f"practice.page.{name}")
-    placeholder = (
-        words("practice.page.file", name=desk.files[name].name) if name in desk.files else placeholder
-    )
+    placeholder = words("practice.page.file", name=desk.files[name].name) if name in desk.files else placeholder
     with st.container(key=f"hand-in-{name}"):
         st.text_area(label, height=height, placeholder=placeholder, **bound(address, name, desk.typed[name], typed))
         st.file_uploader(label, key=key, on_change=uploaded, label_visibility="collapsed")
