@@ -1,5 +1,7 @@
 """A real server and a real browser. Every test also fails on a console error or a request to another host."""
 
+import shutil
+from collections import defaultdict
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +11,39 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.browser import QUIET, find_chromium
 
 expect.set_options(timeout=15_000)
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}, "locale": "en"}
+
+
+class Tab:
+    """Lent to one test after another, since a new tab spends seconds on compiling the page's scripts."""
+
+    def __init__(self, browser, options):
+        self.options, self.faults, self.may_disconnect = options, [], False
+        self.page = browser.new_page(**options)
+        self.page.set_default_timeout(20_000)
+        self.page.on("request", self._watch_request)
+        self.page.on("console", self._watch_console)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+
+    def _watch_request(self, request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
+            self.faults.append(f"request to {request.url}")
+
+    def _watch_console(self, message):
+        if message.type == "error" and not self.may_disconnect:
+            self.faults.append(message.text)
+
+    def leave(self):
+        """Forgets the visitor, and gives what went wrong."""
+        faults, self.faults = self.faults, []
+        if not self.page.is_closed():
+            faults += self.page.get_by_test_id("stException").all_text_contents()
+            self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+            self.page.goto("about:blank")
+            self.page.context.clear_cookies()
+            self.faults.clear()
+        return faults
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +54,8 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    path = find_chromium() or missing("Chromium, Chrome or Edge")
+    # The same engine without the browser's own windows, which makes it quicker.
+    path = shutil.which("chromium-headless-shell") or find_chromium() or missing("Chromium, Chrome or Edge")
     return playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
@@ -29,31 +65,29 @@ def server(browser):
         yield url
 
 
-@pytest.fixture
-def visit(browser, server):
-    """`visit("xor?lang=zh")` opens a page as a new visitor. Keywords go to the browser's context."""
-    contexts, faults = [], []
+@pytest.fixture(scope="session")
+def idle_tabs():
+    return defaultdict(list)
 
-    def watch_request(request):
-        address = urlsplit(request.url)
-        if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
-            faults.append(f"request to {request.url}")
+
+@pytest.fixture
+def visit(browser, server, idle_tabs):
+    """`visit("xor?lang=zh")` opens a page as a new visitor. Keywords go to the browser's context."""
+    tabs = []
 
     def open_page(path="", has_player=True, may_disconnect=False, **options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 720}, "locale": "en"} | options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.on("request", watch_request)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        if not may_disconnect:
-            page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        idle = idle_tabs[str(PROJECTOR | options)]
+        tab = idle.pop() if idle else Tab(browser, PROJECTOR | options)
+        tabs.append(tab)
+        tab.may_disconnect, page = may_disconnect, tab.page
         page.goto(path if "://" in path else server + path)
         (player(page).first if has_player else page.locator("h1")).wait_for()
         settle(page)
         return page
 
     yield open_page
-    for context in contexts:
-        faults += context.pages[0].get_by_test_id("stException").all_text_contents() if context.pages else []
-        context.close()
+    faults = [fault for tab in tabs for fault in tab.leave()]
+    for tab in tabs:
+        if not tab.page.is_closed():
+            idle_tabs[str(tab.options)].append(tab)
     assert not faults

@@ -71,8 +71,10 @@ def test_the_lecture(visit):
     expect(page.locator(".sentence")).to_contain_text("不存在直线")
     tap(page, "先问后答")
     press(page, "f")
+    page.wait_for_function("document.fullscreenElement")
     look(page, "03-full-screen")
     press(page, "f")
+    page.wait_for_function("!document.fullscreenElement")
 
     press(page, "Home")
     for step, point in enumerate("₁₃₃₃₂₃₃₃₁₃₃", 1):
@@ -157,6 +159,7 @@ def test_the_homework(visit, device):
     tap(page, "Paste cells")
     page.get_by_role("textbox", name="Cells copied").fill("-1,-1,+\n1,0,-\n-1,1.5,+")
     tap(page, "Use this data")
+    expect(page.get_by_role("textbox", name="Cells copied")).to_be_hidden()
     page.get_by_text("Order, ties").click()
     page.get_by_text("No bias", exact=True).click()
     settle(page)

@@ -210,8 +210,9 @@ def test_a_table_of_100000_rows_holds_only_those_in_sight(visit):
     page.locator(".steps").evaluate("steps => steps.scrollTop = steps.scrollHeight / 2")
     page.wait_for_function("Math.abs(document.querySelector('.steps [data-k]').dataset.k - 50000) < 100")
     row = page.locator(".steps tbody tr").first
+    step = row.get_attribute("data-k")
     row.click()
-    at_step(page, row.get_attribute("data-k"))
+    at_step(page, step)
 
 
 def test_a_replay_goes_on_without_the_server_and_the_view_comes_back_with_it(visit):

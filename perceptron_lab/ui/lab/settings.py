@@ -52,7 +52,10 @@ def data_controls(address: Address) -> None:
             width="stretch",
         )
     files.uploader(address, words("lab.upload"))
-    with st.popover(words("lab.paste"), width="stretch", key="paste"), st.form("pasted", border=False):
+    with (
+        st.popover(words("lab.paste"), width="stretch", key="paste", on_change="rerun"),
+        st.form("pasted", border=False),
+    ):
         st.text_area(words("lab.paste_here"), key="pasted-cells", height=180)
         st.form_submit_button(words("lab.paste_use"), on_click=_take_pasted, args=(address,))
 
@@ -136,5 +139,6 @@ def _drop_test_data(address: Address, data: Dataset) -> None:
 
 def _take_pasted(address: Address) -> None:
     cells = File(address.words("lab.pasted"), st.session_state["pasted-cells"].encode("utf-8", "replace"))
+    st.session_state["paste"] = False  # left open, it would hide the controls
     memory().uploads += 1
     files.take(address, cells, Choices(encoding="utf-8"))
