@@ -15,7 +15,7 @@ _AXIS = np.linspace(-5.5, 5.5, 50)
 @st.cache_resource
 def _trained(n: int, updates: int, algorithm: str) -> tuple[Trace, Any]:
     trace = (
-        train(*generate("noisy", n), algorithm=algorithm, max_updates=updates)
+        train(*generate("noisy", n), algorithm=algorithm, max_updates=updates, epochs=updates)
         if n
         else train([[3, 3], [4, 3], [1, 1]], [1, 1, -1], convention="li-hang")
     )
@@ -40,9 +40,7 @@ def boundary(trace: Trace, step: int) -> dict[str, Any]:
 
 
 def scene(trace: Trace, step: int) -> Any:
-    points = (
-        go.Scattergl if len(trace.y) > 1000 and "svg" not in st.query_params else go.Scatter
-    )  # as in Plotly Express
+    points = go.Scattergl if len(trace.y) > 1000 else go.Scatter  # as in Plotly Express
     classes = [trace.X[trace.y == sign] for sign in (1, -1)]
     figure = go.Figure([boundary(trace, step), *(points(x=X[:, 0], y=X[:, 1], mode="markers") for X in classes)])
     return figure.update_layout(title=f"Step {step}", xaxis_range=(-5.5, 5.5), yaxis_range=(-5.5, 5.5))

@@ -14,7 +14,7 @@ from perceptron_lab.course.lesson import Knob, Lesson, Staged, Values, when
 from perceptron_lab.course.parts import TEXTBOOK, lab_on, trace_of
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import chart, progress, series
-from perceptron_lab.player.replay import Replay, stack, view
+from perceptron_lab.player.replay import END, Replay, stack, view
 from perceptron_lab.player.runs import Companion, recorded
 from perceptron_lab.player.scenes import scene
 from perceptron_lab.runs.lab import Lab
@@ -92,7 +92,7 @@ def _features(values: Values, words: Words) -> Staged:
         words("applications.dropping"), curve, x={"title": words("applications.kept")}, y={"range": [40, 103]}
     )
     views = [view("bars", title=words("chart.bars")), dropping]
-    return Staged(Replay([recorded(lab, words)], views, opens_at_end=True), lab, source)
+    return Staged(Replay([recorded(lab, words)], views, opens_at=END), lab, source)
 
 
 def _classes(values: Values, words: Words) -> Staged:

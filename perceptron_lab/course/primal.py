@@ -11,7 +11,7 @@ from perceptron_lab.course.parts import TEXTBOOK, line, textbook, trace_of
 from perceptron_lab.course.widest import widest_margin
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import progress
-from perceptron_lab.player.replay import Replay, view
+from perceptron_lab.player.replay import END, Replay, view
 from perceptron_lab.player.runs import recorded
 from perceptron_lab.player.scenes import scene
 from perceptron_lab.runs.lab import Lab
@@ -32,7 +32,7 @@ def stage(values: Values, words: Words) -> Staged:
         overlays=[first_answer] if values["picks"] else [],
     )
     views = [plot, view("arithmetic", pickable=True, grow=1.1), view("table", title=words("primal.table"), grow=1.1)]
-    replay = Replay([recorded(lab, words)], views, progress(lab, words), opens_at_end=bool(values["picks"]))
+    replay = Replay([recorded(lab, words)], views, progress(lab, words), opens_at=END if values["picks"] else 0)
     return Staged(replay, lab, TEXTBOOK)
 
 

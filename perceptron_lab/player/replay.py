@@ -10,6 +10,7 @@ from perceptron_lab.player.payload import encode
 
 Run = dict[str, Any]  # see `Recorded` in web/run.js
 View = dict[str, Any]
+END = 2**31  # past the last step of any run
 
 
 def view(name: str, **options: Any) -> View:
@@ -30,7 +31,7 @@ class Replay:
     stage: Sequence[View]
     strip: Sequence[View] = ()
     more: Sequence[View] = ()
-    opens_at_end: bool = False
+    opens_at: int = 0  # the step to show when the address names none
     by_check: bool = False
     transport: bool = True
 
@@ -48,7 +49,7 @@ class Replay:
                 "stage": self.stage,
                 "strip": self.strip,
                 "more": self.more,
-                "opensAtEnd": self.opens_at_end,
+                "opensAt": self.opens_at,
                 "byCheck": self.by_check,
                 "transport": self.transport,
             }

@@ -10,7 +10,7 @@ from perceptron_core.settings import DEFAULTS, GRADIENT
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.language import Words
 from perceptron_lab.player.charts import progress
-from perceptron_lab.player.replay import Replay, View, stack, view
+from perceptron_lab.player.replay import END, Replay, View, stack, view
 from perceptron_lab.player.runs import Companion, has_hyperplane, own_companions, plotted_count, recorded
 from perceptron_lab.runs.lab import Lab
 from perceptron_lab.runs.outcome import convention_line
@@ -72,7 +72,7 @@ def standard_replay(
         more.append(view("wiring", title=words("chart.wiring")))
     stage = [main, stack(view("arithmetic"), view("table"), grow=1.15)]
     run = recorded(lab, words, lines)
-    return Replay([run], stage, progress(lab, words, lines), more, opens_at_end=bool(edits))
+    return Replay([run], stage, progress(lab, words, lines), more, opens_at=END if edits else 0)
 
 
 def editing(data: Dataset, axes: Sequence[float]) -> dict[str, Any]:

@@ -153,6 +153,7 @@ def test_the_homework(visit, device):
     page.get_by_role("textbox", name="Your table of steps").fill("1 0 0 0 1\n5 0 0 -1 0\n7 0 -1 -1 0")
     tap(page, "Check my steps")
     expect(page.get_by_test_id("error")).to_contain_text("Step 3 (line 3) is the first wrong step: forgot b")
+    at_step(page, 3)
     look(page, f"{device}-1-check")
 
     turn_to(page, "Lab")

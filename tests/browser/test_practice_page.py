@@ -102,6 +102,8 @@ def test_homework_is_checked_and_the_replay_opens_at_the_wrong_step(visit):
     tap(page, "Check my steps")
     expect(page.get_by_test_id("error")).to_contain_text("Step 3 (line 3) is the first wrong step: wrong sign")
     at_step(page, 3)
+    page.locator("[data-control=first]").click()
+    page.wait_for_url("**step=0*")
 
     other_picks = reference([[3, 3], [4, 3], [1, 1]], [1, 1, -1], picks=[0, 2, 2, 2, 1, 2, 2, 2, 0, 2, 2])
     lines = [

@@ -33,13 +33,13 @@ export function followAddress(clock, otherwise) {
 
 /**
  * @param {Clock} clock
- * @param {number} opensAt the check at which an address with no step opens
+ * @param {number} opensAt the step at which an address with no step opens
  * @param {string} lang
  */
 export function writeAddress(clock, opensAt, lang) {
   const url = runAddress();
   url.searchParams.set("lang", lang);
-  if (clock.check !== opensAt) {
+  if (clock.check !== clock.checkAt(opensAt)) {
     url.searchParams.set("step", String(clock.step));
     if (clock.check !== clock.lead.checkOf(clock.step)) url.searchParams.set("check", String(clock.check));
   }

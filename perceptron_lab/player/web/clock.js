@@ -44,8 +44,13 @@ export class Clock {
    * Past the last update comes the end, after any clean passes.
    * @param {number} step
    */
+  checkAt(step) {
+    return step > this.lead.updates ? this.lead.checks : this.lead.checkOf(Math.max(0, step));
+  }
+
+  /** @param {number} step */
   toStep(step) {
-    this.toCheck(step > this.lead.updates ? this.lead.checks : this.lead.checkOf(Math.max(0, step)));
+    this.toCheck(this.checkAt(step));
   }
 
   forward(singleCheck = this.byCheck, moves = 1) {

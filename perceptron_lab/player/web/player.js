@@ -24,7 +24,7 @@ import { VIEWS } from "./views/index.js";
  * @property {ViewSpec[]} stage
  * @property {ViewSpec[]} strip
  * @property {ViewSpec[]} more
- * @property {boolean} opensAtEnd
+ * @property {number} opensAt
  * @property {boolean} transport
  * @property {boolean} byCheck
  *
@@ -76,10 +76,6 @@ export class Player {
   /** @type {Say} */
   say = (key, values = {}) => this.replay.phrases[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 
-  get opensAt() {
-    return this.replay.opensAtEnd ? Infinity : 0;
-  }
-
   /**
    * Shows another replay. If only its words or views differ, the step stays.
    * @param {Uint8Array} bytes
@@ -101,7 +97,7 @@ export class Player {
     this.build(!isSame);
     if (isSame && playing) this.clock.play();
     // A run that is the last one and one more update, as after a pick, turns its line like any other step.
-    if (!isSame && this.replay.opensAtEnd && this.clock.step === step + 1) {
+    if (!isSame && this.replay.opensAt > 0 && this.clock.step === step + 1) {
       this.shownStep = step;
       this.moved(true);
     }
@@ -170,7 +166,7 @@ export class Player {
   }
 
   follow() {
-    const ignored = followAddress(this.clock, this.opensAt);
+    const ignored = followAddress(this.clock, this.replay.opensAt);
     this.turnBegan = -Infinity;
     if (ignored) this.announce(this.say("link_ignored", { what: ignored.slice(0, 40) }));
   }
@@ -206,7 +202,7 @@ export class Player {
     this.voice.textContent = `${sentence(clock.lead, moment, say)} ${hasEnded(clock.lead, moment) ? clock.lead.data.ending : ""}`;
     // The page may already have moved on to another run, whose step this is not.
     if (this.replay.stage.length && runAddress().href === this.address)
-      writeAddress(clock, Math.min(this.opensAt, clock.lead.checks), this.replay.lang);
+      writeAddress(clock, this.replay.opensAt, this.replay.lang);
   }
 
   repaint() {

@@ -60,7 +60,6 @@ class Desk:
 class Marked:
     replay: bytes
     homework: Homework | None = None  # None until there are steps to check
-    step: int = 0
 
 
 def show_homework(address: Address, code: Code) -> None:
@@ -86,7 +85,7 @@ def show_homework(address: Address, code: Code) -> None:
             elif marked:
                 text.show(words("practice.page.waiting"))
         if marked:
-            _replay(marked)
+            _replay(address, marked)
         if marked and marked.homework and marked.homework.verdict.slips:
             with st.container(key="result-shown"):
                 text.show(words("practice.check.worked"), *correction(marked.homework.verdict, words))
@@ -171,15 +170,15 @@ def _mark(lab: Lab, desk: Desk, words: Words) -> Marked:
     if settings.order == ANY_MISTAKE or shown.trace.updates < step:  # the student's own route, or on through a cycle
         shown = Lab(lab.dataset, verdict.trace.settings)
     stage = [scene(shown, words, grow=1.1), view("arithmetic")]
-    return Marked(Replay([recorded(shown, words)], stage, more=[view("table")]).encode(words), homework, step)
+    replay = Replay([recorded(shown, words)], stage, more=[view("table")], opens_at=step)
+    return Marked(replay.encode(words), homework)
 
 
-def _replay(marked: Marked) -> None:
-    """A player reads its step from the address when it is new, so each result gets a player of its own."""
-    key = f"homework-player-{hash((marked.replay, marked.step))}"
+def _replay(address: Address, marked: Marked) -> None:
+    """A player keeps its step for as long as the run is the same, so each result gets a player of its own."""
+    key = f"homework-player-{hash(marked.replay)}"
     if key not in st.session_state:
-        st.query_params.pop("check", None)
-        st.query_params["step"] = str(marked.step)
+        address.change()  # which drops the last player's step
     show_player(marked.replay, key=key)
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from perceptron_core import Settings
 from perceptron_lab.language import Words, subscript
-from perceptron_lab.player.replay import Replay, view
+from perceptron_lab.player.replay import END, Replay, view
 from perceptron_lab.player.runs import recorded, unrun
 from perceptron_lab.practice.attempt import Attempt
 from perceptron_lab.practice.values import bracketed, written
@@ -31,7 +31,7 @@ def plot(attempt: Attempt, words: Words) -> bytes:
     has_line = exercise.has_steps or (is_done and bool(exercise.separator))
     ranges = [[min(-1, *values) - 1.5, max(1, *values) + 1.5] for values in zip(*exercise.points, strict=True)]
     plane = view("plane", plain=True, pickable=attempt.stage == "pick", pointsOnly=not has_line, ranges=ranges)
-    return Replay([run], [plane], opens_at_end=True, transport=False).encode(words)
+    return Replay([run], [plane], opens_at=END, transport=False).encode(words)
 
 
 def show_tables(attempt: Attempt, words: Words) -> None:

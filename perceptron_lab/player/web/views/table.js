@@ -113,6 +113,7 @@ export function table(player, run) {
   new ResizeObserver(() => {
     inSight = Math.max(1, Math.floor(scroller.clientHeight / rowHeight()) - 1);
     first = Math.min(first, lastFirst());
+    sheet.style.opacity = scroller.clientHeight < 1.8 * rowHeight() ? "0" : ""; // no sliver of a row
     extent.style.height = lastFirst() ? `${travel() + scroller.clientHeight}px` : "";
     followed = -1;
     draw();
