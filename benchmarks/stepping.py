@@ -1,6 +1,5 @@
 """From a key or a seek to the painted frame, against a Streamlit rerun for each step."""
 
-import random
 from collections.abc import Iterator
 from functools import partial
 from statistics import median
@@ -16,6 +15,7 @@ _THEIR_STEP = "document.querySelector('.gtitle')?.textContent"
 _AGAINST = "a rerun per step"
 # With a number of passes, a run goes on through a cycle. A kernel run meets the cap on work first.
 _UNCUT = "epochs=100000&max_work=3000"
+_PLACES = (3, 17, 6, 14, 1, 19, 8, 16, 5)  # in twentieths of the scrubber; a click on its thumb would move nothing
 _NEW_PICTURES_A_SECOND = f"""async (milliseconds) => {{
   const began = await new Promise(requestAnimationFrame);
   let [now, shown, pictures] = [began, {_OUR_STEP}, 0];
@@ -71,7 +71,7 @@ def _seeks(name: str, ours: Page, theirs: Page, count: int) -> Figure:
             lap(ours, "pointerdown", partial(scrubber.click, position={"x": width * place / 20, "y": 8}), _OUR_STEP),
             lap(theirs, "pointerup", theirs.get_by_role("button", name="Seek").click, _THEIR_STEP),
         )
-        for place in random.Random(0).sample(range(1, 20), count)
+        for place in _PLACES[:count]
     ]
     return _compared(f"{name}: seek", laps, at_least=30)
 
