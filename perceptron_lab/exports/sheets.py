@@ -48,13 +48,14 @@ def workbook(lab: Lab, words: Words) -> bytes:
         "gram": _gram(lab, words),
     }
     book, content = Workbook(write_only=True), io.BytesIO()
-    for name, lines in sheets.items():
-        fill_sheet(book.create_sheet(words(f"export.sheet.{name}")), list(lines), 24 if name == "settings" else 10)
+    for name, (headings, *lines) in sheets.items():
+        widths = [min(max(24 if name == "settings" else 10, width(heading) + 2), 40) for heading in headings]
+        fill_sheet(book.create_sheet(words(f"export.sheet.{name}")), [headings, *lines], widths)
     book.save(content)
     return content.getvalue()
 
 
-def fill_sheet(sheet: Any, lines: list[list[Any]], least_width: int) -> None:
+def fill_sheet(sheet: Any, lines: Lines, widths: list[int]) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
@@ -66,8 +67,8 @@ def fill_sheet(sheet: Any, lines: list[list[Any]], least_width: int) -> None:
         return text
 
     sheet.freeze_panes = "A2"
-    for column, heading in enumerate(lines[0], 1):
-        sheet.column_dimensions[get_column_letter(column)].width = min(max(least_width, width(heading) + 2), 40)
+    for column, characters in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = characters
     for line in lines:
         sheet.append(list(map(cell, line)))
 

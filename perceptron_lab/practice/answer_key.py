@@ -27,18 +27,16 @@ def answer_key(problems: Sequence[Exercise], words: Words) -> bytes:
         *[("steps", _steps, [*_headings(words, "step", "row"), *columns(first.problem)])] * first.has_steps,
         ("working", _working, _headings(words, "question", "working")),
     ]
-    book, content = Workbook(), io.BytesIO()
-    book.remove(book.worksheets[0])
+    book, content = Workbook(write_only=True), io.BytesIO()
     for name, rows_of, headings in tables:
         rows = [
             [number, str(problem.code), *row]
             for number, problem in enumerate(problems, start=1)
             for row in rows_of(problem, words)
         ]
-        sheet = book.create_sheet(words(f"practice.key.{name}"))
-        fill_sheet(sheet, [[words("practice.key.sheet"), words("practice.sheet.code"), *headings], *rows], 8)
-        for column in sheet.columns:
-            sheet.column_dimensions[column[0].column_letter].width = 3 + max(width(str(cell.value)) for cell in column)
+        lines: list[list[Any]] = [[words("practice.key.sheet"), words("practice.sheet.code"), *headings], *rows]
+        widths = [3 + max(width(str(cell)) for cell in set(column)) for column in zip(*lines, strict=True)]
+        fill_sheet(book.create_sheet(words(f"practice.key.{name}")), lines, widths)
     book.save(content)
     return content.getvalue()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 from perceptron_core import Trace
 from perceptron_core.problem import Problem
@@ -44,6 +45,7 @@ def state_at(trace: Trace, step: int, wanted: Iterable[str]) -> State:
     return {name: exact(known[name]) for name in wanted}
 
 
+@lru_cache(4096)
 def exact(value: float) -> Fraction:
     """The number that a float stands for: the decimal it prints as, or 1/3 for 0.3333333333333333."""
     printed = Fraction(repr(float(value)))
@@ -69,6 +71,7 @@ def differing(given: State, right: State, before: State) -> list[str]:
     return [name for name, value in given.items() if not agrees(value, right[name], scale)]
 
 
+@lru_cache(4096, typed=True)  # a class's answer key writes the same few numbers a hundred thousand times
 def written(value: Fraction | float) -> str:
     """A decimal where that is exact, and otherwise a fraction."""
     value = value if isinstance(value, Fraction) else exact(value)

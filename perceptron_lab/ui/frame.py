@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from perceptron_lab import APP_ROOT
 from perceptron_lab.course import LESSON_NAMES, PAGES
 from perceptron_lab.language import LANGUAGES, Words
+from perceptron_lab.server.turns import Turns
 from perceptron_lab.ui.address import Address, current_words
 
 
@@ -18,6 +19,7 @@ def page_file(name: str) -> Path:
     return APP_ROOT / "pages" / f"{name}.py"
 
 
+@Turns().take()
 def navigate() -> None:
     words, is_bare = current_words(), st.query_params.get("bare") == "1"
     st.set_page_config(layout="wide", page_icon=_icon())

@@ -86,8 +86,11 @@ def press(page, key, times=1):
 def choose(page, label, option):
     """Picks from the menu with this label."""
     menu = page.get_by_role("combobox", name=label).first
+    menu.wait_for()
+    # A menu closes if the page moves under it, as it does while a section unfolds.
+    page.wait_for_function("document.getAnimations().every(animation => animation.playState !== 'running')")
     menu.scroll_into_view_if_needed()
-    settle(page)  # a menu closes if the page moves under it
+    settle(page)
     menu.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)

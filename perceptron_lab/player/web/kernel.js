@@ -47,8 +47,9 @@ export class RunningSum {
   /**
    * The sums, or null while more than `mostTerms` are still to add: each call adds that many.
    * @param {Int32Array} tally
+   * @param {boolean} mayBegin whether to add any, if that would not finish
    */
-  at(tally, mostTerms = Infinity) {
+  at(tally, mostTerms = Infinity, mayBegin = true) {
     const { included, values } = this;
     let changed = 0;
     let support = 0;
@@ -56,6 +57,7 @@ export class RunningSum {
       if (tally[row] !== included[row]) changed++;
       if (tally[row]) support++;
     }
+    if (!mayBegin && Math.min(changed, support) > mostTerms) return null;
     // Starting afresh leaves no rounding behind from terms that were taken out.
     if (changed && support <= Math.min(changed + 32, mostTerms)) {
       values.fill(0);

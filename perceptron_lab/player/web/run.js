@@ -71,6 +71,7 @@ export class Run {
     this.isDual = data.algorithm === "dual" || data.algorithm === "kernel";
     this.tally = new Int32Array(data.y.length);
     this.tallied = 0;
+    this.scored = 0;
     this.sums = new RunningSum(data.plotted, data.y.length, (values, row, times) => {
       for (let i = 0; i < values.length; i++) values[i] += times * this.gram(row, i);
     });
@@ -189,7 +190,9 @@ export class Run {
     }
     if (plotted <= 30) return scores.map((_, row) => this.score(step, row));
     const b = this.biasAt(step);
-    return this.sums.at(this.tallyAt(step), FRAME_WORK / plotted)?.map((sum) => eta * sum + b) ?? null;
+    const hasRested = step === this.scored; // in fast play, a sum that takes several frames would never be seen
+    this.scored = step;
+    return this.sums.at(this.tallyAt(step), FRAME_WORK / plotted, hasRested)?.map((sum) => eta * sum + b) ?? null;
   }
 
   /**
