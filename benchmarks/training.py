@@ -21,9 +21,9 @@ def measure(scale: Scale) -> Iterator[Figure]:
     separable = [(100, 2, 2), (500, 2, 2), (2_000, 2, 2), (500, 20, 2), (2_000, 20, 2), (100_000, 20, 1)]
     for rows, features, target in scale(separable, separable[:1]):
         X, y = cloud(rows, features)
-        passes = train(X, y).epochs
-        ours, theirs = _medians(scale, rows, partial(_traced, X, y), _scikit_learn(X, y, passes, _traced(X, y)))
-        name = f"Separable, {rows:,} × {features}, {passes} passes"
+        trace = train(X, y)
+        ours, theirs = _medians(scale, rows, partial(_traced, X, y), _scikit_learn(X, y, trace.epochs, trace.weights))
+        name = f"Separable, {rows:,} × {features}, {trace.epochs} passes, {trace.updates} updates"
         yield Figure(name, ours, "s", theirs, "scikit-learn", at_least=target)
     for rows, features in scale([(200, 2), (2_000, 2), (2_000, 20), (20_000, 20)], [(20, 2)]):
         X, y = cloud(rows, features, noise=0.1)

@@ -72,7 +72,13 @@ def _contents() -> str:
         return f'<section lang="{words.lang}">{_MARKDOWN.render(listing)}</section>'
 
     title = " · ".join(Words(lang)("product") for lang in LANGUAGES)
-    style = "color-scheme:light dark;display:flex;flex-wrap:wrap;gap:0 4em;margin:2em;font:18px/1.8 system-ui"
+    style = """<style>
+        :root { color-scheme: light dark; font: 19px/2 system-ui; }
+        main { display: flex; flex-wrap: wrap; justify-content: center; gap: 0 5em; margin: 2em 1em; }
+        h2 { border-bottom: 2px solid #2478b8; }
+        a { color: light-dark(#0a66a8, #56b4e9); text-decoration: none; }
+        a:hover { text-decoration: underline; }
+    </style>"""
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
     sections = "".join(section(Words(lang)) for lang in LANGUAGES)
-    return f'<!doctype html><html lang="en">{head}<title>{title}</title><main style="{style}">{sections}</main></html>'
+    return f'<!doctype html><html lang="en">{head}<title>{title}</title>{style}<main>{sections}</main></html>'

@@ -186,7 +186,7 @@ export class SvgPen {
     const outline = halo
       ? `stroke="${theme.colour("paper")}" stroke-width="5" stroke-linejoin="round" paint-order="stroke"`
       : "";
-    this.markup += `<text ${place} ${font} fill="${theme.colour(colour)}" ${outline}>${escaped(text)}</text>`;
+    this.markup += `<text xml:space="preserve" ${place} ${font} fill="${theme.colour(colour)}" ${outline}>${escaped(text)}</text>`;
   }
 
   /** @type {CanvasPen["clipped"]} */

@@ -42,15 +42,17 @@ export function curves(player, run, spec) {
     if (player.clock.reveal) pen.paths([outline({ ...box, left: px + 2, top: box.top - 4 })], { fill: "paper" });
     pen.paths([[px, box.top, px, box.bottom]], { stroke: "muted", width: 1.2 });
     let taken = Infinity; // the height of the last label, which the next one keeps clear of
-    for (const { x, y, colour } of series.filter((one) => one.follow)) {
+    const readings = series.flatMap(({ x, y, colour, follow }) => {
       const index = countUpTo(x, at) - 1;
-      if (x[index] !== at) continue; // a long run's curve has only some of the steps
-      const py = chart.py(y[index]);
+      return follow && x[index] === at ? [{ value: y[index], colour }] : []; // a long run's curve has only some steps
+    });
+    for (const { value, colour } of readings.sort((low, high) => low.value - high.value)) {
+      const py = chart.py(value);
       const side = px > box.right - 4 * pen.theme.em ? -1 : 1;
       pen.circles([[px, py, 0.28 * pen.theme.em]], { fill: colour, stroke: "paper" });
       const above = Math.max(box.top + 0.4 * pen.theme.em, py - 0.7 * pen.theme.em);
-      taken = Math.abs(above - taken) < pen.theme.em ? taken - pen.theme.em : above;
-      const text = number(Number(y[index].toPrecision(Math.abs(y[index]) < 1000 ? 4 : 9)));
+      taken = Math.min(above, taken - pen.theme.em);
+      const text = number(Number(value.toPrecision(Math.abs(value) < 1000 ? 4 : 9)));
       pen.text(text, px + side * 0.5 * pen.theme.em, taken, {
         align: side > 0 ? "left" : "right",
         colour,
