@@ -20,9 +20,9 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # Beside one student's long job, another's page waits this long for each of its hundreds of turns.
-    # At Python's 5 ms that comes to seconds.
-    sys.setswitchinterval(0.001)
+    # Beside one student's long job, another's page waits this long for each of its hundreds of thread switches.
+    # At Python's 5 ms that comes to seconds. Windows waits in whole milliseconds.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     threading.Thread(target=_get_ready, daemon=True).start()
     threadpool_limits(1)  # visitors already fill the cores, and BLAS threads that wait for one another crawl
     gc.freeze()  # what is loaded by now stays for good, so no collection need look at it again
