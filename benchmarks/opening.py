@@ -15,6 +15,11 @@ from benchmarks.timing import in_turn
 # A name, milliseconds for a round trip, and bytes a second.
 _LOOPBACK = ("on this computer", 0, -1)
 _WIFI = ("at 50 Mbit/s", 10, 50_000_000 // 8)
+# The player paints its points and line before Plotly has started.
+_NOTE_THE_SCENE = """requestAnimationFrame(function look() {
+  if (!document.querySelector(".chart[aria-busy]")) return requestAnimationFrame(look);
+  setTimeout(() => (window.sceneAt = performance.now() / 1000));
+})"""
 
 
 def measure(scale: Scale) -> Iterator[Figure]:
@@ -30,6 +35,7 @@ def _first_visits(browser: Browser, urls: list[str], link: tuple[str, int, int],
     where, latency, speed = link
     conditions = {"offline": False, "latency": latency, "downloadThroughput": speed, "uploadThroughput": speed}
     received: dict[str, list[int]] = {url: [] for url in urls}
+    scenes: list[float] = []
 
     def visit(url: str) -> float:
         sizes = []
@@ -39,14 +45,17 @@ def _first_visits(browser: Browser, urls: list[str], link: tuple[str, int, int],
             network.send("Network.emulateNetworkConditions", conditions)
             network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
             page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
+            page.add_init_script(_NOTE_THE_SCENE)
             took = first_plot(page, url)
             rest(page)
+            scenes.extend(page.evaluate("window.sceneAt ? [sceneAt] : []"))
         received[url].append(sum(sizes))
         return took
 
     against = "plain Streamlit and Plotly"
     ours, theirs = in_turn(rounds, *(partial(visit, url) for url in urls))
     yield Figure(f"First plot, cold cache, {where}", ours, "s", theirs, against, at_least=1)
+    yield Figure("    its points and line, without axes", median(scenes), "s", theirs, against)
     ours, theirs = (median(received[url]) / 1e6 for url in urls)
     yield Figure("    bytes received", ours, "MB", theirs, against, at_least=1)
 

@@ -19,7 +19,7 @@ _PLACES = (3, 17, 6, 14, 1, 19, 8, 16, 5)  # in twentieths of the scrubber; a cl
 _NEW_PICTURES_A_SECOND = f"""async (milliseconds) => {{
   const began = await new Promise(requestAnimationFrame);
   let [now, shown, pictures] = [began, {_OUR_STEP}, 0];
-  while (now - began < milliseconds) {{
+  while (now - began < milliseconds && {PLAYER}.clock.playing) {{
     now = await new Promise(requestAnimationFrame);
     pictures += shown !== (shown = {_OUR_STEP});
   }}
