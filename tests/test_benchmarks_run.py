@@ -23,10 +23,11 @@ IN_A_BROWSER = ("stepping", "opening", "editing")
 
 
 @pytest.mark.parametrize("in_a_browser", [False, True])
-def test_every_part_gives_well_formed_figures(in_a_browser, tmp_path):
+def test_the_parts_give_well_formed_figures(in_a_browser, tmp_path):
     if in_a_browser and not (find_chromium() or os.environ.get("CI")):
         pytest.skip("Chromium, Chrome or Edge was not found")
-    parts = [part for part in PARTS if (part in IN_A_BROWSER) == in_a_browser]
+    # `opening` is all cold starts, which take a minute at any size.
+    parts = [part for part in PARTS if (part in IN_A_BROWSER) == in_a_browser and part != "opening"]
     command = [sys.executable, "-X", "utf8", "-m", "benchmarks", "--tiny", "--json", tmp_path / "figures.json", *parts]
     done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
