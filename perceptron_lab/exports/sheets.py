@@ -15,6 +15,7 @@ from perceptron_core.settings import OPTIONS, why_unused
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.exports.handout import about_data
 from perceptron_lab.exports.plain_text import one_line, width
+from perceptron_lab.exports.xlsx import Sheet, write_workbook
 from perceptron_lab.language import Words
 from perceptron_lab.runs.lab import PREPARATION, Lab
 from perceptron_lab.runs.notation import point
@@ -38,8 +39,6 @@ def csv_steps(lab: Lab, words: Words) -> bytes:
 
 
 def workbook(lab: Lab, words: Words) -> bytes:
-    from openpyxl import Workbook  # slow to load, and only this format needs it
-
     sheets = {
         "steps": _steps(lab, words, MOST_SHEET_CELLS),
         "data": _data(lab.training, words),
@@ -47,30 +46,12 @@ def workbook(lab: Lab, words: Words) -> bytes:
         "settings": _settings(lab, words),
         "gram": _gram(lab, words),
     }
-    book, content = Workbook(write_only=True), io.BytesIO()
-    for name, (headings, *lines) in sheets.items():
+
+    def laid_out(name: str, headings: list[Any], *lines: list[Any]) -> Sheet:
         widths = [min(max(24 if name == "settings" else 10, width(heading) + 2), 40) for heading in headings]
-        fill_sheet(book.create_sheet(words(f"export.sheet.{name}")), [headings, *lines], widths)
-    book.save(content)
-    return content.getvalue()
+        return Sheet(words(f"export.sheet.{name}"), [headings, *lines], widths)
 
-
-def fill_sheet(sheet: Any, lines: Lines, widths: list[int]) -> None:
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
-    def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return float(f"{value:.15g}") if isinstance(value, float) else value
-        text = WriteOnlyCell(sheet, one_line(value))
-        text.data_type = "s"  # openpyxl would take =1+1 for a formula, and #N/A for an error
-        return text
-
-    sheet.freeze_panes = "A2"
-    for column, characters in enumerate(widths, 1):
-        sheet.column_dimensions[get_column_letter(column)].width = characters
-    for line in lines:
-        sheet.append(list(map(cell, line)))
+    return write_workbook(laid_out(name, *lines) for name, lines in sheets.items())
 
 
 def _csv_cell(value: Any) -> Any:

@@ -1,13 +1,10 @@
 """The worksheets' key as a workbook: a line for each sheet, then every step, then all the working."""
 
-import io
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from openpyxl import Workbook
-
 from perceptron_lab.exports.plain_text import width
-from perceptron_lab.exports.sheets import fill_sheet
+from perceptron_lab.exports.xlsx import Sheet, write_workbook
 from perceptron_lab.language import Words
 from perceptron_lab.practice.exercise import Exercise
 from perceptron_lab.practice.marking import ANY_MISTAKE, lines_of
@@ -27,7 +24,7 @@ def answer_key(problems: Sequence[Exercise], words: Words) -> bytes:
         *[("steps", _steps, [*_headings(words, "step", "row"), *columns(first.problem)])] * first.has_steps,
         ("working", _working, _headings(words, "question", "working")),
     ]
-    book, content = Workbook(write_only=True), io.BytesIO()
+    sheets = []
     for name, rows_of, headings in tables:
         rows = [
             [number, str(problem.code), *row]
@@ -36,9 +33,8 @@ def answer_key(problems: Sequence[Exercise], words: Words) -> bytes:
         ]
         lines: list[list[Any]] = [[words("practice.key.sheet"), words("practice.sheet.code"), *headings], *rows]
         widths = [3 + max(width(str(cell)) for cell in set(column)) for column in zip(*lines, strict=True)]
-        fill_sheet(book.create_sheet(words(f"practice.key.{name}")), lines, widths)
-    book.save(content)
-    return content.getvalue()
+        sheets.append(Sheet(words(f"practice.key.{name}"), lines, widths))
+    return write_workbook(sheets)
 
 
 def _headings(words: Words, *names: str) -> list[str]:

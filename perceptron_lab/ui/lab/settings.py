@@ -71,7 +71,7 @@ def learner_controls(address: Address) -> None:
     if values["algorithm"] in COMPARABLE:
         control(address, "compare")
     with (details := st.expander(words("lab.details"), key="details", on_change="rerun")):
-        for name in _FOLDED if details.open else ():  # folded, they would cost each edit a tenth of its time
+        for name in _FOLDED if details.open else ():  # folded, they would take a tenth of each rerun
             if not why_unused(name, values):
                 control(address, name, help=words(f"option.{name}.help"))
     with st.expander(words("lab.preparation"), key="preparation"):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from perceptron_lab.exports import FORMATS
+from perceptron_lab.practice.answer_key import answer_key
 from perceptron_lab.practice.exercise import Code
 from perceptron_lab.practice.worksheets import Batch, worksheets_html
 from perceptron_lab.ui import text
@@ -18,8 +19,6 @@ def show_worksheets(address: Address, code: Code) -> None:
         return worksheets_html(batch.exercises, words)
 
     def key() -> bytes:
-        from perceptron_lab.practice.answer_key import answer_key  # openpyxl is slow to load
-
         return answer_key(batch.exercises, words)
 
     choices, preview = st.columns([1, 2.6], gap="medium")

@@ -1,0 +1,37 @@
+"""Writing a workbook in which text stays text."""
+
+import io
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from perceptron_lab.exports.plain_text import one_line
+
+
+class Sheet(NamedTuple):
+    title: str
+    lines: list[list[Any]]  # the headings first
+    widths: list[int]
+
+
+def write_workbook(sheets: Iterable[Sheet]) -> bytes:
+    from openpyxl import Workbook  # slow to load, and only this format needs it
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    def cell(sheet: Any, value: Any) -> Any:
+        if not isinstance(value, str):
+            return float(f"{value:.15g}") if isinstance(value, float) else value
+        text = WriteOnlyCell(sheet, one_line(value))
+        text.data_type = "s"  # openpyxl would take =1+1 for a formula, and #N/A for an error
+        return text
+
+    book, content = Workbook(write_only=True), io.BytesIO()
+    for title, lines, widths in sheets:
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for column, characters in enumerate(widths, 1):
+            sheet.column_dimensions[get_column_letter(column)].width = characters
+        for line in lines:
+            sheet.append([cell(sheet, value) for value in line])
+    book.save(content)
+    return content.getvalue()
